@@ -12,7 +12,13 @@ inputs:
   logo: { type: file, default: "" }
   voice: { type: text, default: "" }
   music: { type: file, default: "" }
+  reference: { type: file, default: "", description: A video whose pace and structure to follow }
 stages:
+  - name: pacing
+    when: "{{ reference }}"
+    pipeline: read-reference
+    with: { source: "{{ reference }}" }
+
   - name: reading
     pipeline: read-sources
     with: { sources: "{{ sources }}" }
@@ -37,6 +43,7 @@ stages:
     produces: script
     needs: [proposal]
     with:
+      reference: "{{ pacing }}"
       topic: "{{ topic }}"
       data: "{{ data }}"
       research: "{{ research }}"
@@ -50,6 +57,7 @@ stages:
     skill: pipelines/animation/plan-director
     produces: scene_plan
     with:
+      reference: "{{ pacing }}"
       script: "{{ script }}"
       data: "{{ data }}"
       proposal: "{{ proposal }}"

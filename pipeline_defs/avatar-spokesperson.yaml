@@ -18,7 +18,13 @@ inputs:
   accent: { type: text, default: "", description: A brand colour }
   logo: { type: file, default: "" }
   music: { type: file, default: "" }
+  reference: { type: file, default: "", description: A video whose pace and structure to follow }
 stages:
+  - name: pacing
+    when: "{{ reference }}"
+    pipeline: read-reference
+    with: { source: "{{ reference }}" }
+
   - name: proposal
     produces: proposal
     with:
@@ -38,6 +44,7 @@ stages:
     produces: script
     needs: [proposal]
     with:
+      reference: "{{ pacing }}"
       topic: "{{ topic }}"
       audience: "{{ audience }}"
       seconds: "{{ seconds }}"
@@ -53,6 +60,7 @@ stages:
     skill: pipelines/avatar-spokesperson/plan-director
     produces: presentation
     with:
+      reference: "{{ pacing }}"
       script: "{{ script }}"
       proposal: "{{ proposal }}"
       types: [stat, list, comparison, bar_chart, quote]

@@ -13,7 +13,13 @@ inputs:
   accent: { type: text, default: "", description: A brand colour }
   logo: { type: file, default: "" }
   music: { type: file, default: "" }
+  reference: { type: file, default: "", description: A video whose pace and structure to follow }
 stages:
+  - name: pacing
+    when: "{{ reference }}"
+    pipeline: read-reference
+    with: { source: "{{ reference }}" }
+
   - name: reading
     pipeline: read-sources
     with: { sources: "{{ sources }}" }
@@ -28,6 +34,7 @@ stages:
     skill: pipelines/character-animation/script-director
     produces: dialogue
     with:
+      reference: "{{ pacing }}"
       topic: "{{ topic }}"
       audience: "{{ audience }}"
       seconds: "{{ seconds }}"

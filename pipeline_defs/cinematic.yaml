@@ -10,13 +10,19 @@ inputs:
   style: { type: text, default: cinematic }
   grade: { type: text, default: "", description: "In place of the style's: warm, cool, vivid, faded, mono or none" }
   accent: { type: text, default: "", description: A brand colour }
+  reference: { type: file, default: "", description: A video whose pace and structure to follow }
 stages:
+  - name: pacing
+    when: "{{ reference }}"
+    pipeline: read-reference
+    with: { source: "{{ reference }}" }
+
   - name: proposal
     produces: proposal
     with:
       promise: motion_led
       seconds: "{{ seconds }}"
-      shot_seconds: 3
+      shot_seconds: "{{ [[pacing.shot_seconds, 1] | max, 6] | min if pacing else 3 }}"
       profile: "{{ settings.profile }}"
       files: "{{ media }}"
       path: "{{ path }}"
@@ -36,6 +42,7 @@ stages:
     produces: shot_list
     human_approval_default: true
     with:
+      reference: "{{ pacing }}"
       topic: "{{ topic }}"
       seconds: "{{ seconds }}"
       proposal: "{{ proposal }}"

@@ -10,7 +10,13 @@ inputs:
   style: { type: text, default: editorial }
   voice: { type: text, default: "" }
   music: { type: file, default: "" }
+  reference: { type: file, default: "", description: A video whose pace and structure to follow }
 stages:
+  - name: pacing
+    when: "{{ reference }}"
+    pipeline: read-reference
+    with: { source: "{{ reference }}" }
+
   - name: reading
     pipeline: read-sources
     with: { sources: "{{ sources }}" }
@@ -42,6 +48,7 @@ stages:
     skill: pipelines/documentary-montage/script-director
     produces: script
     with:
+      reference: "{{ pacing }}"
       topic: "{{ topic }}"
       seconds: "{{ seconds }}"
       research: "{{ research }}"

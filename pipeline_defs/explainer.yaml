@@ -15,7 +15,13 @@ inputs:
   logo: { type: file, default: "" }
   voice: { type: text, default: "" }
   music: { type: file, default: "" }
+  reference: { type: file, default: "", description: A video whose pace and structure to follow }
 stages:
+  - name: pacing
+    when: "{{ reference }}"
+    pipeline: read-reference
+    with: { source: "{{ reference }}" }
+
   - name: reading
     pipeline: read-sources
     with: { sources: "{{ sources }}" }
@@ -48,6 +54,7 @@ stages:
     produces: script
     needs: [proposal]
     with:
+      reference: "{{ pacing }}"
       topic: "{{ topic }}"
       audience: "{{ audience }}"
       form: "{{ 'a vertical short' if short else 'a video' }}"
@@ -62,6 +69,7 @@ stages:
     skill: pipelines/explainer/plan-director
     produces: scene_plan
     with:
+      reference: "{{ pacing }}"
       script: "{{ script }}"
       proposal: "{{ proposal }}"
       files: "{{ media }}"

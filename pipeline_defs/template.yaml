@@ -4,6 +4,7 @@ stability: production
 inputs:
   film: { type: film }
   report: { type: data, default: {}, description: Goes into report.json under `direction`. }
+  files: { type: data, default: {}, description: "More files for the video's details, by name." }
 stages:
   - name: source
     tool: film
@@ -187,3 +188,4 @@ stages:
       posts: "{{ timeline.publication.posts }}"
       covers: "{{ covers }}"
       direction: "{{ report }}"
+      files: "{{ files }}"

@@ -152,3 +152,30 @@ tools:
     params:
       # `cut_off` would drop the end of speech that outlasts the footage.
       input: { video_url: $video, audio_url: $audio, sync_mode: bounce }
+
+  fal_upscale_image:
+    capability: upscale
+    model: fal-ai/esrgan
+    best_for: doubling the size of a photo or a drawing
+    offer: { takes: [image], quality: 0.7, latency_s: 10 }
+    params: &retouch
+      input: { image_url: $image }
+  fal_upscale_video:
+    capability: upscale
+    model: fal-ai/topaz/upscale/video
+    best_for: doubling the size of footage
+    offer: { takes: [video], quality: 0.85, latency_s: 300 }
+    params:
+      input: { video_url: $video, upscale_factor: 2, H264_output: true }
+  fal_cut_out_image:
+    capability: remove_background
+    model: fal-ai/ben/v2/image
+    best_for: cutting a person or a product out of a photo
+    offer: { takes: [image], quality: 0.8, latency_s: 5 }
+    params: *retouch
+  fal_restore_face:
+    capability: restore_face
+    model: fal-ai/codeformer
+    best_for: faces in an old or a blurred photo
+    offer: { takes: [image], quality: 0.75, latency_s: 10 }
+    params: *retouch

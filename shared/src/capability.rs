@@ -21,6 +21,9 @@ pub enum Capability {
     StockImage,
     StockVideo,
     StockSound,
+    Upscale,
+    RemoveBackground,
+    RestoreFace,
 }
 
 /// Keys of any input that steer the choice of provider. They are taken out before the tool is called.
@@ -165,6 +168,18 @@ pub struct Dubbing {
     pub seconds: f64,
 }
 
+/// One of `image` and `video`. The result is of the same kind.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Retouch {
+    #[schemars(with = "Option<Value>")]
+    pub image: Option<FileRef>,
+    #[schemars(with = "Option<Value>")]
+    pub video: Option<FileRef>,
+    /// The length of the video.
+    pub seconds: Option<f64>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sound {
@@ -255,6 +270,7 @@ macro_rules! typed {
             Self::Video => $with::<Shot, Asset>($($argument),*),
             Self::Presenter => $with::<Presentation, Asset>($($argument),*),
             Self::LipSync => $with::<Dubbing, Asset>($($argument),*),
+            Self::Upscale | Self::RemoveBackground | Self::RestoreFace => $with::<Retouch, Asset>($($argument),*),
             Self::Music | Self::SoundEffect => $with::<Sound, Asset>($($argument),*),
             Self::StockImage | Self::StockVideo | Self::StockSound => $with::<Search, Found>($($argument),*),
         }
@@ -277,7 +293,7 @@ fn check<I: serde::de::DeserializeOwned, O: serde::de::DeserializeOwned>(
 }
 
 impl Capability {
-    pub const ALL: [(&str, Self); 12] = [
+    pub const ALL: [(&str, Self); 15] = [
         ("language", Self::Language),
         ("speech", Self::Speech),
         ("transcription", Self::Transcription),
@@ -290,6 +306,9 @@ impl Capability {
         ("stock_image", Self::StockImage),
         ("stock_video", Self::StockVideo),
         ("stock_sound", Self::StockSound),
+        ("upscale", Self::Upscale),
+        ("remove_background", Self::RemoveBackground),
+        ("restore_face", Self::RestoreFace),
     ];
 
     pub fn name(self) -> &'static str {
@@ -300,6 +319,10 @@ impl Capability {
     pub fn named(name: &str) -> Result<Self, String> {
         let known = Self::ALL.iter().find(|(known, _)| *known == name).map(|(_, capability)| *capability);
         known.ok_or_else(|| format!("there is no capability `{name}`; {}", suggestion(name, Self::ALL.map(|it| it.0))))
+    }
+
+    pub fn is_retouch(self) -> bool {
+        matches!(self, Self::Upscale | Self::RemoveBackground | Self::RestoreFace)
     }
 
     pub fn is_search(self) -> bool {

@@ -21,6 +21,7 @@ pub mod store;
 pub mod telemetry;
 pub mod time;
 pub mod tool;
+pub mod transcript;
 
 use std::sync::Arc;
 

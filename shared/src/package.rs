@@ -11,8 +11,8 @@ pub struct Package {
     pub videos: Vec<Rendition>,
     /// By their names in the video's `details` folder.
     pub details: BTreeMap<String, FileRef>,
-    /// The film as it was rendered, as JSON.
-    pub film: FileRef,
+    /// The film as it was rendered, as JSON. What has no video has none.
+    pub film: Option<FileRef>,
     /// What review found, as JSON.
     pub report: FileRef,
     /// The files that the film names, which must be kept for as long as it is.

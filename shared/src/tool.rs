@@ -243,6 +243,7 @@ impl Descriptor {
             Some(Capability::Video | Capability::Presenter | Capability::LipSync | Capability::Transcription) => {
                 "per_second_usd"
             }
+            _ if self.offer.takes.iter().any(|key| key == "video") => "per_second_usd",
             _ => "per_call_usd",
         };
         let price = format!("price: {{ {rates}: DOLLARS }}");

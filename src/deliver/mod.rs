@@ -48,7 +48,8 @@ impl<'a> Delivery<'a> {
         let own_media = package.media.iter().filter(|file| !self.prepared.files.contains_key(file));
         let mut copies: Vec<(String, &FileRef)> = own_media.map(|file| (detail(&media_name(file)), file)).collect();
         copies.extend(package.details.iter().map(|(name, file)| (detail(name), file)));
-        copies.extend([(detail("film.yaml"), &package.film), (detail("report.json"), &package.report)]);
+        copies.extend(package.film.iter().map(|film| (detail("film.yaml"), film)));
+        copies.push((detail("report.json"), &package.report));
         // The videos come last, so one that is there has its details.
         copies.extend(line.videos());
 
@@ -82,7 +83,7 @@ impl<'a> Delivery<'a> {
             let mut report = json!({ "id": line.id, "status": line.status, "trace_id": line.trace });
             stored()?.as_object().into_iter().flatten().for_each(|(key, value)| report[key] = value.clone());
             format!("{report:#}\n")
-        } else if *file == package.film {
+        } else if Some(file) == package.film.as_ref() {
             let mut film = json!({ "id": line.id });
             let rest = stored()?.as_object_mut().map(std::mem::take).unwrap_or_default();
             rest.into_iter().filter(|(key, _)| key != "id").for_each(|(key, value)| film[key] = value);

@@ -18,6 +18,9 @@ use super::{Cells, Draft, Files, Finding, Given, folder_of, foreign_text, read_v
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/pipeline_defs");
 
+/// Fonts are chosen before anybody has listened to a recording, so it gets those of every script that Whisper writes.
+const SCRIPTS: &str = "中 ع א अ অ ਅ અ அ అ ಅ അ අ ก ກ က ក ა Ա አ ";
+
 fn built_in(name: &str) -> Option<Result<Value, String>> {
     BUILT_IN.get_file(format!("{name}.yaml"))?.contents_utf8().map(document::parse)
 }
@@ -212,7 +215,12 @@ impl PipelineSource {
                 needs_a_draft |= manifest.needs_input(name, |stage| spec.supplied.contains_key(stage));
             }
         }
-        let mut shared_text = String::new();
+        let mut shared_text =
+            if manifest.inputs.contains_key("source") && pipelines.tools().any(|tool| tool == "transcribe") {
+                SCRIPTS.to_owned()
+            } else {
+                String::new()
+            };
         spec.manifests
             .values()
             .chain(spec.supplied.values())

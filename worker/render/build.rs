@@ -17,6 +17,7 @@ fn main() -> Result<()> {
         "fonts",
         "rigs",
         "../src/tools",
+        "../vision/src",
         "../../shared/film/src",
         "../../scenes",
         "../../styles",

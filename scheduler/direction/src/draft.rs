@@ -104,6 +104,20 @@ pub(crate) fn unless(faults: Faults) -> Result<(), Faults> {
     if faults.is_empty() { Ok(()) } else { Err(faults) }
 }
 
+/// The faults say which `kind` of entry, counted from 1, each is about.
+pub(crate) fn numbered<T>(kind: &str, outcomes: impl Iterator<Item = Result<T, String>>) -> Result<Vec<T>, Faults> {
+    let mut faults = Vec::new();
+    let passed = outcomes.zip(1..).filter_map(|(it, n)| it.map_err(|it| faults.push(format!("{kind} {n}: {it}"))).ok());
+    let passed = passed.collect();
+    unless(faults).map(|()| passed)
+}
+
+/// A whole number, which YAML gives as text.
+pub(crate) fn whole<'de, D: serde::Deserializer<'de>>(from: D) -> Result<usize, D::Error> {
+    let value: Value = serde::Deserialize::deserialize(from)?;
+    value.to_string().trim_matches('"').parse().map_err(serde::de::Error::custom)
+}
+
 pub(crate) fn pattern(source: &str) -> regex::Regex {
     regex::Regex::new(source).expect("it is a pattern")
 }

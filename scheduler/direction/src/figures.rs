@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[0-9]+(?:[.,][0-9]+)*").expect("it is a pattern"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| crate::draft::pattern(r"[0-9]+(?:[.,][0-9]+)*"));
 
 const SMALL: [&str; 13] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"];

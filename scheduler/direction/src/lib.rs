@@ -14,6 +14,7 @@ mod plan;
 mod promise;
 mod proposal;
 mod publish;
+mod recorded;
 mod research;
 mod script;
 
@@ -116,6 +117,14 @@ const CRAFTS: &[(&str, &dyn Craft)] = &[
     ("montage", &montage::Montage),
     ("dialogue", &dialogue::Dialogue),
     ("staging", &dialogue::Staging),
+    ("clips", &recorded::Clips),
+    ("episode", &recorded::Episode),
+    ("talk", &recorded::Talk),
+    ("walkthrough", &recorded::Walkthrough),
+    ("cutaways", &recorded::Cutaways),
+    ("languages", &recorded::Languages),
+    ("translation", &recorded::Translation),
+    ("rewording", &recorded::Rewording),
     ("publication", &publish::Publication),
 ];
 

@@ -53,7 +53,7 @@ pub(super) fn check_directors(pipelines: &Pipelines, spec: &Spec) -> Result<()> 
     for (manifest, stage) in pipelines.stages() {
         let Action::Director(director) = &stage.action else { continue };
         let checked = Product::of(&director.produces).and_then(|product| match &director.skill {
-            None if product.is_creative() => {
+            None if product.is_creative() && product.by_rule(&Task::default()).is_none() => {
                 Err("it is creative, and has no `skill`; write one, and name it".to_owned())
             }
             Some(_) if !product.is_creative() => Err("it is worked out by rule; remove its `skill`".to_owned()),

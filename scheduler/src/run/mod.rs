@@ -364,7 +364,9 @@ impl Run {
                     let mut video = self.video.clone();
                     if stage.each.is_some() {
                         let count = effects.children.entry(video.clone()).or_default();
-                        *count += 1;
+                        let own = stage.number.as_ref().and_then(|number| number.value(scope).ok()?.as_u64());
+                        // It only ever goes up, so no two children share an id.
+                        *count = (*count + 1).max(own.unwrap_or(0).min(u32::MAX.into()) as usize);
                         video = format!("{video}-{count}");
                     }
                     let (values, problems) = match stage.with.value(scope) {

@@ -104,6 +104,7 @@ impl Question<'_> {
         let aspect = Aspect::deserialize(&input["aspect"]).unwrap_or_default();
         let language = input["language"].as_str().and_then(|tag| tag.split(['-', '_']).next());
         let needs = OPTIONAL.into_iter().filter(|key| has(key)).chain(self.steering.needs.iter().map(String::as_str));
+        let needs = needs.chain((self.capability.is_retouch() && has("video")).then_some("video"));
         let lacked = needs.into_iter().find(|need| offer.supports.iter().chain(&offer.takes).all(|own| own != need));
         let characters = input["text"].as_str().or(input["prompt"].as_str()).map_or(0, |text| text.chars().count());
         Some(match () {

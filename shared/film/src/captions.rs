@@ -1,12 +1,14 @@
 use crate::fields::Node;
 use crate::style::Font;
-use crate::{Media, Pointer, Role};
+use crate::{Media, Pointer, Role, Seconds};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Captions {
     pub at: Pointer,
     /// Without a file, they follow the narration.
     pub media: Option<Media>,
+    /// The time in that file at which the film starts.
+    pub from: Option<Seconds>,
     /// `None` keeps them out of the picture.
     pub mode: Option<CaptionMode>,
     /// These take the place of the style's.
@@ -96,7 +98,7 @@ impl CaptionStyle {
 
 impl Captions {
     pub(crate) fn read(node: &Node) -> Option<Self> {
-        let short = |media, mode| Self { at: node.at.clone(), media, mode, look: None, position: None };
+        let short = |media, mode| Self { at: node.at.clone(), media, from: None, mode, look: None, position: None };
         node.short_or(
             |node| match node.keyword(&MODES) {
                 Some(mode) => mode.map(|mode| short(None, Some(mode))),
@@ -104,6 +106,12 @@ impl Captions {
             },
             |fields| {
                 let media = fields.optional("file", |node| node.media(Role::Subtitles));
+                let from = fields.optional("from", |from| match node.value.get("file") {
+                    None if node.findings.survey.is_none() => {
+                        from.refuse("is a time in `file`; add that, or remove it")
+                    }
+                    _ => from.seconds(),
+                });
                 let mode = fields.optional("mode", |node| node.choice(&MODES));
                 let look = fields.optional("look", |node| node.choice(&LOOKS));
                 let position = fields.optional("position", |node| node.choice(&POSITIONS));
@@ -112,7 +120,7 @@ impl Captions {
                 // A file that could not be read has been reported, and the narration is no stand-in for it.
                 let named =
                     node.value.get("file").is_some_and(|file| file.as_str().is_none_or(|it| !it.trim().is_empty()));
-                (media.is_some() || !named).then(|| Self { look, position, ..short(media, mode) })
+                (media.is_some() || !named).then(|| Self { from, look, position, ..short(media, mode) })
             },
         )
     }

@@ -9,6 +9,7 @@ mod color;
 pub mod composition;
 pub mod diagram;
 pub mod document;
+pub mod edit;
 mod fields;
 mod figure;
 mod file;

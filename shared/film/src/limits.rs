@@ -4,6 +4,8 @@ use crate::Seconds;
 
 pub const SCENES: usize = 10_000;
 pub const LAYERS: usize = 500;
+/// In each of a clip's `keep`, `camera`, `hide` and `silence`.
+pub const EDITS: usize = 100_000;
 pub const TEXT_CHARACTERS: usize = 5_000;
 /// Groups inside groups.
 pub const NESTING: usize = 6;

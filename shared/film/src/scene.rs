@@ -1,6 +1,7 @@
 use crate::cast::{Character, Play};
 use crate::composition::{Composition, Runtime};
 use crate::diagram::{self, Diagram};
+use crate::edit::{self, Edit};
 use crate::fields::{Fields, Node};
 use crate::finish::Finish;
 use crate::preset::{Instance, Presets};
@@ -41,7 +42,7 @@ pub enum SceneKind {
         fit: Fit,
         finish: Finish,
     },
-    Clip(Clip, Finish),
+    Clip(Clip, Finish, Box<Edit>),
     Composition {
         of: Composition,
         mute: bool,
@@ -59,6 +60,8 @@ pub struct Clip {
     pub to: Option<Seconds>,
     pub fit: Option<Fit>,
     pub mute: bool,
+    /// The colour that becomes see-through.
+    pub key: Option<Color>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +92,8 @@ const KINDS: [(&str, Reader); 6] = [
     }),
     ("clip", |fields| {
         let (clip, finish) = (Clip::read(fields, Role::Clip), Finish::read(fields));
-        Some(SceneKind::Clip(clip?, finish))
+        let edit = Edit::read(fields, clip.as_ref());
+        Some(SceneKind::Clip(clip?, finish, edit.into()))
     }),
     ("blank", |_| Some(SceneKind::Blank)),
     (Runtime::Remotion.name(), |fields| composed(fields, Runtime::Remotion)),
@@ -135,6 +139,10 @@ impl SceneKind {
             (_, Some((_, read))) => read(fields).map(Self::Diagram),
             _ => presets.instance(name, fields).map(Self::Preset),
         }
+    }
+
+    pub fn is_keyed(&self) -> bool {
+        matches!(self, Self::Clip(Clip { key: Some(_), .. }, ..))
     }
 
     pub fn is_picture(&self) -> bool {
@@ -195,7 +203,7 @@ impl Scene {
                 transition: fields.optional("transition", Transition::read).unwrap_or(usual),
                 background: fields.optional("background", Node::solid_color),
                 backdrop: fields.optional("backdrop", |node| match &kind {
-                    Some(kind) if kind.is_picture() => {
+                    Some(kind) if kind.is_picture() && !kind.is_keyed() => {
                         node.refuse("would be hidden by the scene's own picture; remove it")
                     }
                     _ => node.media(Role::Image),
@@ -222,12 +230,10 @@ impl Clip {
     pub(crate) fn read(fields: &mut Fields, role: Role) -> Option<Self> {
         let media = fields.required("file", |node| node.media(role));
         let from = fields.optional("from", Node::seconds).unwrap_or_default();
-        let to = fields.optional("to", |node| match node.seconds()? {
-            to if to <= from => node.refuse("is not after `from`; give a later time in the file"),
-            to => Some(to),
-        });
+        let to = fields.optional("to", |node| edit::end_after(from, node));
         let fit = fields.optional("fit", Fit::read);
         let mute = fields.optional("mute", Node::flag).unwrap_or(false);
-        Some(Self { media: media?, from, to, fit, mute })
+        let key = fields.optional("key", Node::solid_color);
+        Some(Self { media: media?, from, to, fit, mute, key })
     }
 }

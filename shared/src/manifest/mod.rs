@@ -55,6 +55,8 @@ pub struct Stage {
     pub about: Option<Template>,
     /// What it may cost, where the stages before it know better than its own first steps.
     pub estimate: Option<Template>,
+    /// That of a child video, where it is not to be the next.
+    pub number: Option<Template>,
     pub retries: u32,
     /// Under the `guided` policy, what it made waits for approval.
     pub is_gate: bool,
@@ -120,6 +122,7 @@ struct WrittenStage {
     when: Option<Value>,
     work: Option<Value>,
     about: Option<Value>,
+    number: Option<Value>,
     retries: Option<u8>,
     #[serde(default)]
     human_approval_default: bool,
@@ -235,11 +238,12 @@ impl WrittenStage {
             ("when", self.when),
             ("work", self.work),
             ("about", self.about),
+            ("number", self.number),
             ("estimate_usd", self.estimate_usd),
             ("capability", self.capability.clone().map(Value::from)),
             ("tool", self.tool.clone().filter(|name| name.contains("{{")).map(Value::from)),
         ];
-        let [with, each, when, work, about, estimate, capability, runtime] = written.map(|(key, value)| {
+        let [with, each, when, work, about, number, estimate, capability, runtime] = written.map(|(key, value)| {
             let at = at.join(key);
             let inside = |found: Vec<Problem>| problems.extend(found.into_iter().map(|problem| problem.inside(&at)));
             let template = Template::compile(&value?).map_err(inside).ok()?;
@@ -248,6 +252,9 @@ impl WrittenStage {
             Some(template)
         });
         let action = match (self.tool, self.pipeline) {
+            (_, pipeline) if number.is_some() && !(has_items && pipeline.is_some()) => {
+                Err("`number` belongs to a stage with `pipeline` and `each`; remove it here".to_owned())
+            }
             (None, None) if let (Some(produces), None) = (&self.produces, &self.capability) => {
                 let (skill, produces, review_focus) = (self.skill, produces.clone(), self.review_focus);
                 Ok(Action::Director(Director { skill, produces, review_focus, with: by_key }))
@@ -283,6 +290,7 @@ impl WrittenStage {
             when,
             work,
             about,
+            number,
             estimate,
             retries,
             is_gate: self.human_approval_default,

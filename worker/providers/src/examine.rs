@@ -21,6 +21,7 @@ impl Wire<'_> {
         let role = match self.capability {
             Capability::Image | Capability::StockImage => Role::Image,
             Capability::Video | Capability::StockVideo | Capability::Presenter | Capability::LipSync => Role::Clip,
+            retouch if retouch.is_retouch() => Role::Visual,
             _ => Role::Sound,
         };
         self.call.make_folder()?;

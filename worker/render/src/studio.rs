@@ -24,7 +24,7 @@ impl Studio {
             .ok_or_else(|| fault(format!("file {} was not handed in", file.digest)))
     }
 
-    pub(crate) fn proceed(&self) -> Result<()> {
+    pub fn proceed(&self) -> Result<()> {
         if self.cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }

@@ -116,18 +116,9 @@ impl Speech {
     }
 
     pub fn write_wav(&self, path: &Path) -> std::io::Result<()> {
-        let form = hound::WavSpec {
-            channels: 1,
-            sample_rate: RATE,
-            bits_per_sample: 16,
-            sample_format: hound::SampleFormat::Int,
-        };
-        let write = || {
-            let mut file = hound::WavWriter::create(path, form)?;
-            self.samples.iter().try_for_each(|sample| file.write_sample(*sample))?;
-            file.finalize()
-        };
-        write().map_err(std::io::Error::other)
+        let mut file = crate::Wav::create(path, RATE)?;
+        file.add(&self.samples)?;
+        file.finish()
     }
 }
 

@@ -38,13 +38,21 @@ struct Entry {
 pub struct Wanted<'a> {
     pub repository: &'a str,
     pub path: &'a str,
+    /// The most that it may have.
     pub bytes: u64,
-    pub md5: &'a str,
+    /// Where it is known beforehand.
+    pub md5: Option<&'a str>,
 }
 
 pub struct Hub {
     endpoint: String,
     index: Mutex<Option<(Instant, BTreeMap<String, Listing>)>>,
+}
+
+/// A name becomes part of a path or an argument.
+pub fn is_plain(name: &str) -> bool {
+    let is_allowed = |c: char| c.is_alphanumeric() || "_-+.".contains(c);
+    name.starts_with(char::is_alphanumeric) && name.chars().all(is_allowed) && name.len() <= 100
 }
 
 pub fn checksum(bytes: &[u8]) -> String {
@@ -140,7 +148,7 @@ impl Hub {
             let listed = listing.files.iter().find(|(path, _)| path.ends_with(&file));
             let (path, entry) = listed.ok_or_else(|| failed(format!("it does not list {file}")))?;
             let (wanted, is_model) = (
-                Wanted { repository: REPOSITORY, path, bytes: entry.size_bytes, md5: &entry.md5_digest },
+                Wanted { repository: REPOSITORY, path, bytes: entry.size_bytes, md5: Some(&entry.md5_digest) },
                 file.ends_with(".onnx"),
             );
             let draft = self.download(&wanted, (folder, &file), &failed, &mut |done, all| {
@@ -149,7 +157,7 @@ impl Hub {
                 }
             })?;
             if is_model {
-                fs::write(folder.join(format!("{file}.md5")), wanted.md5).map_err(unwritable(folder))?;
+                fs::write(folder.join(format!("{file}.md5")), &entry.md5_digest).map_err(unwritable(folder))?;
             }
             draft.keep()?;
         }
@@ -166,17 +174,22 @@ impl Hub {
     ) -> Result<Draft<'a>> {
         let unwritable = unwritable(folder);
         let path = tempfile::TempPath::try_from_path(folder.join(format!(".{file}.part"))).map_err(unwritable)?;
-        let mut source = self.get(wanted.repository, wanted.path).map_err(failed)?.take(wanted.bytes.saturating_add(1));
+        let response = self.get(wanted.repository, wanted.path).map_err(failed)?;
+        let all = response.content_length().unwrap_or(wanted.bytes);
+        let mut source = response.take(wanted.bytes.saturating_add(1));
         let mut sink = File::create(&path).map_err(unwritable)?;
         let (mut hasher, mut done, mut buffer) = (Md5::new(), 0, vec![0; 1 << 16]);
         while let count @ 1.. = source.read(&mut buffer).map_err(|error| failed(cause(&error)))? {
             sink.write_all(&buffer[..count]).map_err(unwritable)?;
             hasher.update(&buffer[..count]);
             done += count as u64;
-            progress(done, wanted.bytes);
+            progress(done, all);
         }
-        if hex(&hasher.finalize()) != wanted.md5 {
+        if wanted.md5.is_some_and(|md5| hex(&hasher.finalize()) != md5) {
             return Err(failed(format!("{file} arrived corrupt: its checksum is not the listed one")));
+        }
+        if done > wanted.bytes {
+            return Err(failed(format!("{file} is larger than {} MB", wanted.bytes >> 20)));
         }
         sink.sync_all().map_err(unwritable)?;
         Ok(Draft { path, folder, file })

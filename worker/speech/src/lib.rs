@@ -1,8 +1,10 @@
-//! Local voices: text to samples, with the time of each word.
+//! Text to samples and samples to text, with the time of each word.
 //!
 //! [`Voices`] finds a [`Speaker`], which turns one sentence into [`Speech`]. It is synchronous, and equal input gives
 //! equal samples. An [`Embedder`], on the same runtime and from the same hub, says how near two texts are in meaning.
+//! [`Transcribers`] finds a [`Whisper`], which writes down what is said in a recording.
 
+pub mod activity;
 mod audio;
 mod english;
 mod error;
@@ -15,6 +17,8 @@ mod plain;
 mod script;
 mod voices;
 mod warp;
+mod wav;
+mod whisper;
 mod writing;
 
 pub use audio::{Phoneme, RATE, Speech, Word};
@@ -25,6 +29,8 @@ use include_dir::{Dir, include_dir};
 pub use meaning::{EMBEDDING, Embedder, Meaning};
 pub use script::{Pronunciation, Saying};
 pub use voices::{Speaker, Voices};
+pub use wav::Wav;
+pub use whisper::{Heard, HeardWord, Listening, Transcribers, Whisper};
 
 /// A hash of this crate's source, so that no kept sentence outlives the code that spoke it.
 pub fn version() -> String {

@@ -22,7 +22,7 @@ const FILES: [(&str, Wanted); 2] = [
             repository: EMBEDDING,
             path: "tokenizer.json",
             bytes: 711_661,
-            md5: "0fc2efc3110112d2ee2ad35815ad80cf",
+            md5: Some("0fc2efc3110112d2ee2ad35815ad80cf"),
         },
     ),
     (
@@ -31,7 +31,7 @@ const FILES: [(&str, Wanted); 2] = [
             repository: EMBEDDING,
             path: "onnx/model.onnx",
             bytes: 90_387_606,
-            md5: "84f837de2a0f667784facf2ba0f36b22",
+            md5: Some("84f837de2a0f667784facf2ba0f36b22"),
         },
     ),
 ];
@@ -113,7 +113,7 @@ impl Embedder {
         }
         // Damaged weights would still load, and rank at random.
         match std::fs::read(&path) {
-            Ok(bytes) if hub::checksum(&bytes) == wanted.md5 => Ok(bytes),
+            Ok(bytes) if wanted.md5 == Some(&hub::checksum(&bytes)) => Ok(bytes),
             Ok(_) => Err(self.unusable(&format!("{file} is damaged").into())),
             Err(why) => Err(self.unusable(&why.into())),
         }

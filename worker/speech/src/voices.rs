@@ -54,10 +54,8 @@ impl Speaker {
     }
 }
 
-/// A name becomes part of a path or an argument.
 fn check_name(name: &str) -> Result<()> {
-    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-+.".contains(c)) && name.len() <= 100;
-    if is_plain && name.starts_with(char::is_alphanumeric) {
+    if hub::is_plain(name) {
         return Ok(());
     }
     Err(Error::Voice(format!("`{name}` is not the name of a voice; write one such as en_US-ljspeech-medium")))

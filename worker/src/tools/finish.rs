@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use reelmill_film::FileRef;
+use reelmill_film::{FileRef, Problem};
 use reelmill_render::{Check, Format, Promise, SegmentFacts, SoundFacts};
 use reelmill_shared::job::Failure;
 use serde::Deserialize;
@@ -77,6 +77,9 @@ pub(super) struct Gathered {
     /// What the pipeline that made the film has to say of it.
     #[serde(default)]
     direction: Value,
+    /// More files for its `details`, by name.
+    #[serde(default)]
+    files: BTreeMap<String, FileRef>,
 }
 
 #[derive(Deserialize)]
@@ -85,9 +88,46 @@ struct Named {
     file: FileRef,
 }
 
+/// A name becomes a path in the user's folder.
+fn plainly_named<T>(files: BTreeMap<String, T>) -> Result<BTreeMap<String, T>, Failure> {
+    let is_plain = |name: &str| {
+        name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|it| it.is_alphanumeric() || "-_. ".contains(it))
+            && name.len() <= 100
+            && !["film.yaml", "report.json", "media"].contains(&name)
+    };
+    match files.keys().find(|name| !is_plain(name)) {
+        Some(name) => {
+            Err(Problem::anywhere(format!("`{name:.100}` cannot be a file's name here; use one such as notes.md"))
+                .into())
+        }
+        None => Ok(files),
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Loose {
+    #[serde(default)]
+    files: BTreeMap<String, FileRef>,
+    #[serde(default)]
+    texts: BTreeMap<String, String>,
+    #[serde(default)]
+    report: Value,
+}
+
+pub(super) fn deliver(Loose { files, texts, report }: Loose, call: &Call) -> Outcome {
+    let mut details = json!(plainly_named(files)?);
+    for (name, text) in plainly_named(texts)? {
+        details[&name] = call.write(&name, text)?;
+    }
+    let report = call.write("report.json", json!({ "videos": [], "direction": report }).to_string())?;
+    Ok(json!({ "videos": [], "details": details, "report": report, "media": [] }))
+}
+
 pub(super) fn package(input: Gathered, call: &Call) -> Outcome {
-    let Gathered { film, videos, thumbnail, captions, posts, covers, direction } = input;
-    let mut details = json!(captions);
+    let Gathered { film, videos, thumbnail, captions, posts, covers, direction, files } = input;
+    let mut details = json!(plainly_named(files)?.into_iter().chain(captions).collect::<BTreeMap<_, _>>());
     details["thumbnail.jpg"] = json!(thumbnail);
     let credits = film.get("credits").map(|_| reelmill_film::read(&film).film.credits);
     if let Some(credits) = credits.filter(|lines| !lines.is_empty()) {

@@ -10,6 +10,7 @@ mod obtain;
 mod presenter;
 mod preview;
 mod publish;
+mod recording;
 mod sources;
 pub(crate) mod speak;
 
@@ -21,7 +22,7 @@ use reelmill_shared::job::Failure;
 use reelmill_shared::tool::{Class, Descriptor};
 use reelmill_shared::{FileRef, Problem, hash};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Call, Tool};
 
@@ -46,12 +47,16 @@ pub(crate) fn all(ffmpeg: &str) -> Vec<Arc<dyn Tool>> {
         preflight: true,
         ..describe("speak", "saying one sentence, with the time of each word")
     };
-    let version = format!("{:.16} on {ffmpeg}", hash::of_bytes(obtain::ALIGNING.as_bytes()).as_str());
+    let of = |source: &[&str]| format!("{:.16} on {ffmpeg}", hash::of_bytes(source.concat().as_bytes()).as_str());
     let align = Descriptor {
-        version,
+        version: of(&[obtain::ALIGNING, &speak.version]),
         preflight: true,
-        ..short("align", "trimming a provider's sentence and timing its words")
+        ..describe("align", "trimming a provider's sentence and timing its words")
     };
+    let hearing = of(&[recording::LISTENING, &speak.version]);
+    let hearing = |name: &str, best_for: &str| Descriptor { version: hearing.clone(), ..describe(name, best_for) };
+    let own: Files =
+        |input| FileRef::all_in(&json!([input["listened"]["powers"], input["subtitles"], input["transcript"]]));
     // These may have to download their model.
     let ranking = |name: &str, best_for: &str| Descriptor { timeout_s: None, ..preflight(name, best_for) };
     vec![
@@ -97,6 +102,34 @@ pub(crate) fn all(ffmpeg: &str) -> Vec<Arc<dyn Tool>> {
             sources::read,
         ),
         local(preflight("count_sources", "holding the sources of research to their limit"), none, sources::count),
+        local(lasting("describe", "the length and the shape of a recording"), all, recording::describe),
+        local(hearing("listen", "dividing a recording's speech into passages"), all, recording::listen),
+        local(
+            hearing("transcribe", "writing down one passage, with the time of each word"),
+            all,
+            recording::transcribe,
+        ),
+        local(short("transcript", "making sentences and subtitles of a recording's words"), own, recording::transcript),
+        local(describe("pauses", "finding where a recording is quiet"), all, recording::pauses),
+        local(describe("loudness", "measuring a recording's loudness and true peak"), all, recording::loudness),
+        local(describe("shots", "finding the cuts in a video"), all, recording::shots),
+        local(describe("faces", "finding the cuts and the faces in a video"), all, recording::faces),
+        local(describe("changes", "finding where and when a screen changes"), all, recording::changes),
+        local(describe("frames", "taking frames of a video as JPEGs"), all, recording::frames),
+        local(describe("stabilise", "taking the shake out of a video"), all, recording::stabilise),
+        local(short("dress", "giving an edit its captions and its camera"), own, recording::dress),
+        local(short("pacing", "summing up how a reference video cuts and speaks"), none, recording::pacing),
+        local(short("long_lines", "listing the dubbed lines that outlast their slots"), none, recording::long_lines),
+        local(
+            describe("lay_dub", "laying dubbed lines in their slots"),
+            |it| FileRef::all_in(&it["spoken"]),
+            recording::lay_dub,
+        ),
+        local(
+            Descriptor { delivers: true, ..short("deliver", "delivering files that are no video") },
+            none,
+            finish::deliver,
+        ),
         local(package, none, finish::package),
         local(
             Descriptor { delivers: true, ..preflight("contact_sheet", "drawing frames of each scene") },

@@ -7,7 +7,7 @@ use reelmill_film::voice::Narration;
 use reelmill_film::{FileRef, Frames, Pointer, Problem, Role, Samples, SceneKind, Seconds, subtitles};
 use reelmill_render::Facts;
 use reelmill_shared::job::Failure;
-use reelmill_speech::Speech;
+use reelmill_speech::{RATE, Speech, Wav};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -46,9 +46,7 @@ pub(super) fn takes(input: Compile, call: &Call) -> Outcome {
         let Some(Narration::Said { at, .. }) = &scene.narration else { continue };
         let mut samples = vec![0; (end - first).0 as usize];
         for ((file, from), _) in cut.mix.lines().zip(&cut.promise.speech).filter(|(_, own)| *own == at) {
-            let sentence = hound::WavReader::open(call.studio.path(file).map_err(failure)?)
-                .and_then(|reader| reader.into_samples().collect::<Result<Vec<i16>, _>>())
-                .map_err(std::io::Error::other)?;
+            let sentence = Wav::read(call.studio.path(file).map_err(failure)?, RATE)?;
             let Samples(lead) = from.max(first) - first;
             samples.iter_mut().skip(lead as usize).zip(sentence).for_each(|(slot, sample)| *slot = sample);
         }

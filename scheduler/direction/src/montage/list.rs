@@ -33,7 +33,7 @@ struct Draft {
 #[serde(deny_unknown_fields)]
 struct Picture {
     /// The `id` of the sentence
-    #[serde(deserialize_with = "id")]
+    #[serde(deserialize_with = "draft::whole")]
     #[schemars(with = "usize")]
     sentence: usize,
     /// What a camera would see, in English. Blank if nothing can be seen
@@ -42,12 +42,6 @@ struct Picture {
     /// One to three plain nouns, in English
     #[serde(default)]
     search: String,
-}
-
-/// YAML gives it as text.
-fn id<'de, D: serde::Deserializer<'de>>(from: D) -> Result<usize, D::Error> {
-    let value = Value::deserialize(from)?;
-    value.to_string().trim_matches('"').parse().map_err(serde::de::Error::custom)
 }
 
 pub(crate) struct FootageList;

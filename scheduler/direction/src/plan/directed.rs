@@ -29,7 +29,7 @@ pub(crate) fn is_symbol(letter: char) -> bool {
     matches!(letter, '\u{2300}'..='\u{2BFF}' | '\u{1F000}'..='\u{1FAFF}')
 }
 
-pub(super) fn faults(scenes: &[Value], task: &Task) -> Faults {
+pub(crate) fn faults(scenes: &[Value], task: &Task) -> Faults {
     let (allowed, told, mut wished) = (visuals::allowed(task), task.told(), BTreeSet::new());
     let known = task.get("script").is_object().then(|| Figures::of(&told));
     let fault = |scene: &Value| {
@@ -86,7 +86,7 @@ fn with_texts(value: &Value) -> Value {
 }
 
 fn start_of(scene: &Value) -> Option<usize> {
-    scene["sentence"].as_u64().map(|id| id as usize).or_else(|| text(&scene["sentence"]).parse().ok())
+    draft::whole(&scene["sentence"]).ok()
 }
 
 /// Each scene says the sentences from its own to the next scene's, so every one is said once and in order.
@@ -124,6 +124,20 @@ pub(super) fn narrate(scenes: &mut [Value], script: &Written) -> Result<(), Faul
         );
     }
     draft::unless(faults)
+}
+
+/// What a plan's scenes lack of the reference's pace, as far as one scene for each sentence could give it.
+pub(super) fn out_of_step(scenes: &[Value], script: &Written, task: &Task) -> Option<String> {
+    let (usual, seconds) =
+        (task.get("reference")["shot_seconds"].as_f64()?, scenes.iter().map(promise::seconds_of).sum::<f64>());
+    let sentences = script.sentences.len() as f64;
+    let wanted = (seconds / usual).clamp((sentences / MOST_UNDER_A_PICTURE as f64).ceil(), sentences).round();
+    (sentences > 0.0 && (scenes.len() as f64 / wanted).ln().abs() > 0.3).then(|| {
+        format!(
+            "its scenes last {:.1} s on average, and the reference's shots {usual:.1} s; make about {wanted} scenes",
+            seconds / scenes.len() as f64
+        )
+    })
 }
 
 /// The scenes of a film that last longer than their generator can make a clip.

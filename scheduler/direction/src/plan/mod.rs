@@ -11,7 +11,7 @@ use reelmill_shared::tool::Descriptors;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-pub(crate) use self::directed::is_symbol;
+pub(crate) use self::directed::{faults, is_symbol};
 pub(crate) use self::presentation::Presentation;
 use self::risk::Risk;
 pub(crate) use self::shots::ShotList;
@@ -183,6 +183,7 @@ impl Craft for ScenePlan {
                     .into();
         }
         let title = [title.as_str(), &script.title, task.text("topic")].into_iter().find(|it| !it.is_empty());
+        let out_of_step = directed::out_of_step(&scenes, &script, task).filter(|_| author == Author::Director);
         let words: Vec<&str> = scenes.iter().filter_map(|it| it["say"].as_str().or(it["text"].as_str())).collect();
         Ok(Accepted {
             verdict: format!(
@@ -191,7 +192,11 @@ impl Craft for ScenePlan {
                 risk.mean(),
                 motion * 100.0
             ),
-            objections: (risk.mean() >= risk::REVISE).then(|| risk.complaint()).into_iter().collect(),
+            objections: (risk.mean() >= risk::REVISE)
+                .then(|| risk.complaint())
+                .into_iter()
+                .chain(out_of_step)
+                .collect(),
             approval: other.map(|other| proposal::change_of_runtime(fixed, other)),
             report: draft::object(report),
             artifact: draft::object(json!({ "title": title, "words": words, "scenes": scenes, "film": film })),

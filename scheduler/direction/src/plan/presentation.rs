@@ -30,7 +30,7 @@ type Cutaway = (usize, usize, Value);
 pub(crate) struct Presentation;
 
 fn count(value: Option<Value>) -> Option<usize> {
-    value.and_then(|it| it.as_u64().map(|it| it as usize).or_else(|| text(&it).parse().ok()))
+    value.and_then(|it| draft::whole(it).ok())
 }
 
 fn cutaways(scenes: Vec<Map<String, Value>>, author: Author, task: &Task, last: usize) -> Result<Vec<Cutaway>, Faults> {

@@ -43,6 +43,11 @@ fn time(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| Seconds::parse(value.as_str()?).map(|it| it.0))
 }
 
+/// A reference's usual shot is a steady one.
+fn paced(seconds: f64, reference: &Value) -> f64 {
+    reference["shot_seconds"].as_f64().map_or(seconds, |usual| seconds * usual.clamp(1.0, 6.0) / PACES[1].1)
+}
+
 /// The length of each of the user's clips.
 fn footage(task: &Task) -> Vec<(FileRef, Option<f64>)> {
     let files = items(task.get("files")).iter().filter_map(|given| FileRef::of(&given["file"]));
@@ -69,6 +74,7 @@ fn pace(scene: &mut Value, author: Author, task: &Task) -> Result<(), String> {
     let Some((_, seconds)) = PACES.iter().find(|it| it.0 == name).filter(|_| pace.is_string() || pace.is_null()) else {
         return Err(format!("there is no pace {:.40}; {}", pace.to_string(), suggestion(name, PACES.map(|it| it.0))));
     };
+    let seconds = paced(*seconds, task.get("reference"));
     if author == Author::Director {
         let as_card = json!({ "type": "title", "intent": "", "text": over });
         let fault = directed::faults(&[as_card], task).pop().filter(|_| !over.is_empty());
@@ -132,13 +138,6 @@ fn set_aside(
     Ok(Some(room))
 }
 
-fn numbered<T>(outcomes: impl Iterator<Item = Result<T, String>>) -> Result<Vec<T>, Faults> {
-    let mut faults = Vec::new();
-    let passed = outcomes.zip(1..).filter_map(|(it, n)| it.map_err(|it| faults.push(format!("scene {n}: {it}"))).ok());
-    let passed = passed.collect();
-    draft::unless(faults).map(|()| passed)
-}
-
 impl Craft for ShotList {
     fn schema(&self, task: &Task) -> Value {
         let mut schema = ScenePlan.schema(task);
@@ -163,6 +162,10 @@ impl Craft for ShotList {
 
     fn trim(&self, shown: &mut Map<String, Value>) {
         ScenePlan.trim(shown);
+        let paces =
+            |reference| PACES.iter().map(|(name, it)| (name.to_string(), json!(paced(*it, reference)))).collect();
+        let paces: Option<Map<_, _>> = shown.get("reference").map(paces);
+        shown.extend(paces.map(|paces| ("paces".to_owned(), paces.into())));
         let facts = shown.shift_remove("facts").unwrap_or_default();
         let files = shown.get_mut("files").and_then(Value::as_array_mut).into_iter().flatten();
         for (file, facts) in files.filter(|file| file.get("file").is_some()).zip(items(&facts)) {
@@ -183,17 +186,20 @@ impl Craft for ShotList {
             draft::unless(directed::faults(&scenes.iter().map(bare).collect::<Vec<_>>(), task))?;
         }
         let mut used = Vec::new();
-        let rooms = numbered(scenes.iter_mut().zip(0..).map(|(scene, n)| {
-            pace(scene, author, task)?;
-            // A style's dissolve would blur the beat.
-            let usual = if n == 0 { json!({ "type": "fade", "seconds": 0.8 }) } else { json!("cut") };
-            scene["transition"] = scene.get("transition").cloned().unwrap_or(usual);
-            if scene["type"] != "clip" {
-                return Ok(None);
-            }
-            scene["mute"] = scene.get("mute").cloned().unwrap_or(true.into());
-            set_aside(scene, &mut used, task, tools)
-        }))?;
+        let rooms = draft::numbered(
+            "scene",
+            scenes.iter_mut().zip(0..).map(|(scene, n)| {
+                pace(scene, author, task)?;
+                // A style's dissolve would blur the beat.
+                let usual = if n == 0 { json!({ "type": "fade", "seconds": 0.8 }) } else { json!("cut") };
+                scene["transition"] = scene.get("transition").cloned().unwrap_or(usual);
+                if scene["type"] != "clip" {
+                    return Ok(None);
+                }
+                scene["mute"] = scene.get("mute").cloned().unwrap_or(true.into());
+                set_aside(scene, &mut used, task, tools)
+            }),
+        )?;
         let seconds: f64 = scenes.iter().filter_map(|scene| scene["seconds"].as_f64()).sum();
         let mut accepted = ScenePlan.accept(json!({ "title": title, "scenes": scenes }), Author::User, task, tools)?;
         let asked = task.get("seconds").as_f64().filter(|asked| (seconds / asked - 1.0).abs() > LEEWAY);

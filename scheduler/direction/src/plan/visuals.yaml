@@ -15,6 +15,7 @@ line_chart: { title: "", data: [{ label: "", value: A figure with its unit }] }
 pie_chart: { title: "", data: [{ label: "", value: A part of the whole }] }
 flow: { title?: "", steps: [{ text: Three to six steps of a few words, detail?: "" }] }
 code: { code: At most 12 lines, language: "" }
+terminal: { name?: "", steps: [{ command: One line to type, output?: What it prints }] }
 end_card: { text: What to remember or to do, subtitle?: "" }
 photo: { file: "", label?: A name or a place to show in a corner }
 clip: { file: "", label?: A name or a place to show in a corner }

@@ -118,7 +118,7 @@ impl Task {
                 let said: Vec<_> = items(&value["sections"]).iter().map(|it| [&it["heading"], &it["say"]]).collect();
                 draft::texts(&json!([value["title"], said, value["shows"]]))
             }
-            "film" | "proposal" | "files" | "seconds" => Vec::new(),
+            "film" | "proposal" | "files" | "seconds" | "reference" => Vec::new(),
             _ => draft::texts(value),
         };
         self.given.iter().flat_map(of).collect()

@@ -158,7 +158,11 @@ const KINDS: [(&str, Reader); 8] = [
     }),
     ("image", |fields, _| {
         let (media, fit) = (fields.required("file", |node| node.media(Role::Image)), fields.optional("fit", Fit::read));
-        picture(media.map(|media| Clip { media, from: Seconds(0.0), to: None, fit, mute: true }), Role::Image, fields)
+        picture(
+            media.map(|media| Clip { media, from: Seconds(0.0), to: None, fit, mute: true, key: None }),
+            Role::Image,
+            fields,
+        )
     }),
     ("clip", |fields, _| picture(Clip::read(fields, Role::Clip), Role::Clip, fields)),
     ("media", |fields, _| picture(Clip::read(fields, Role::Visual), Role::Visual, fields)),

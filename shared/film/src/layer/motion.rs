@@ -89,6 +89,12 @@ const ENTRANCES: [(&str, Entrance); 10] = [
     ("type", Entrance::Type),
 ];
 
+impl Ease {
+    pub(crate) fn read(node: &Node) -> Option<Self> {
+        node.choice(&EASES)
+    }
+}
+
 impl Entrance {
     pub(crate) fn read(node: &Node) -> Option<Self> {
         node.choice(&ENTRANCES)
@@ -140,7 +146,7 @@ impl Keyframe {
                     scale: fields.optional("scale", scale),
                     rotation: fields.optional("rotation", rotation),
                     opacity: fields.optional("opacity", opacity),
-                    ease: fields.optional("ease", |node| node.choice(&EASES)).unwrap_or(Ease::InOut),
+                    ease: fields.optional("ease", Ease::read).unwrap_or(Ease::InOut),
                     at: at?,
                 })
             })

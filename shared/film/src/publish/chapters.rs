@@ -10,13 +10,17 @@ pub struct Chapter {
     pub title: String,
 }
 
+/// As players show a time.
+pub fn clock(seconds: u32) -> String {
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
 impl Chapter {
     pub(super) fn line(&self) -> String {
-        let (hours, minutes, seconds) = (self.seconds / 3600, self.seconds / 60 % 60, self.seconds % 60);
-        match hours {
-            0 => format!("{minutes}:{seconds:02} {}", self.title),
-            _ => format!("{hours}:{minutes:02}:{seconds:02} {}", self.title),
-        }
+        format!("{} {}", clock(self.seconds), self.title)
     }
 }
 

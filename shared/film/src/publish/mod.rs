@@ -4,7 +4,7 @@ mod chapters;
 mod platform;
 mod post;
 
-pub use self::chapters::Chapter;
+pub use self::chapters::{Chapter, clock};
 pub use self::platform::{ChapterRules, Limit, Platform, Tags, Thumbnail};
 pub use self::post::Post;
 use crate::fields::Node;

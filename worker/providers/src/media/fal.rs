@@ -79,7 +79,10 @@ impl Adapter for Fal {
         if items(&result["has_nsfw_concepts"]).contains(&Value::Bool(true)) {
             return Err(wire.refusal("withheld the picture as unsafe"));
         }
-        let file = if wire.capability == Capability::Image { &result["images"][0] } else { &result["video"] };
+        let file = match wire.capability {
+            Capability::Image => &result["images"][0],
+            _ => result.get("video").unwrap_or(&result["image"]),
+        };
         collect(wire, &file["url"]).await
     }
 

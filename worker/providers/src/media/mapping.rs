@@ -73,10 +73,12 @@ pub(super) fn check(model: &Model) -> Result<(), String> {
         Capability::Image => (&["prompt"], &["aspect"]),
         Capability::Video => (&["prompt"], &["aspect", "seconds"]),
         Capability::Presenter => (&["audio"], &["aspect"]),
+        retouch if retouch.is_retouch() => (&[], &[]),
         _ => (&["video", "audio"], &[]),
     };
     let offered = |name: &&str| offer.supports.iter().chain(&offer.takes).any(|own| own == name);
-    let given: Vec<&str> = always.iter().copied().chain(["image", "avatar"].into_iter().filter(offered)).collect();
+    let given: Vec<&str> =
+        always.iter().copied().chain(["image", "avatar", "video"].into_iter().filter(offered)).collect();
     let known = [&given[..], may, &["seed"], if given.contains(&"image") { &["image_type"] } else { &[] }].concat();
     // A clip that starts from a picture has that picture's shape.
     let is_chosen = |name: &&str| match *name {

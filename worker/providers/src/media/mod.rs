@@ -38,7 +38,15 @@ pub const ADAPTERS: &[&dyn Adapter] = &[
 ];
 
 const PICTURES: &[Capability] = &[Capability::Image, Capability::Video];
-const ALL: &[Capability] = &[Capability::Image, Capability::Video, Capability::Presenter, Capability::LipSync];
+const ALL: &[Capability] = &[
+    Capability::Image,
+    Capability::Video,
+    Capability::Presenter,
+    Capability::LipSync,
+    Capability::Upscale,
+    Capability::RemoveBackground,
+    Capability::RestoreFace,
+];
 const RESULT: &str = "result";
 
 /// What is not media must not be cached as the result. Work with a handle is then asked for again, for nothing.

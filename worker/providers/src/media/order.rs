@@ -23,7 +23,7 @@ impl Order {
         let cannot =
             |what: String| wrong(format!("`{}` {what}; change the input, or use another tool", wire.descriptor.name));
         let mut values = Map::new();
-        for key in ["image", "avatar"] {
+        for key in ["image", "avatar"].into_iter().chain(wire.capability.is_retouch().then_some("video")) {
             let [takes, supports] = [&offer.takes, &offer.supports].map(|keys| keys.iter().any(|own| own == key));
             match input[key].is_null() {
                 true if takes => return Err(cannot(format!("needs `{key}`"))),

@@ -50,7 +50,8 @@ pub(super) fn scene(of: &Composition, mute: bool, stage: &mut Stage, timeline: &
     } else if made.length + slack < wanted && of.runtime != Runtime::Manim {
         format!("{lasts}; have it keep to the length it is given")
     } else {
-        return media::footage(&Clip { media, from: Seconds(0.0), to: None, fit: None, mute }, stage);
+        let clip = Clip { media, from: Seconds(0.0), to: None, fit: None, mute, key: None };
+        return media::footage((&clip, stage.library.clip(&clip.media)?.0), stage);
     };
     Err(Problem::new(&at, format!("`{}` {fault}", of.project)))
 }

@@ -5,6 +5,7 @@ use reelmill_film::{Clip, Color, Ease, FileRef, Fit, Frames, Media, Motion, Prob
 
 use super::stage::Stage;
 use super::{Checked, Library};
+use crate::ffmpeg::Footage;
 use crate::picture;
 use crate::timeline::mix::Part;
 use crate::timeline::{Content, Node, Source, Track};
@@ -111,26 +112,25 @@ pub(super) fn photo(media: &Media, motion: Motion, fit: Fit, stage: &Stage) -> C
     Ok(centred((behind, front), stage))
 }
 
-pub(super) fn footage(clip: &Clip, stage: &mut Stage) -> Checked<Vec<Node>> {
-    let placing = (clip.fit.unwrap_or(Fit::Cover), stage.frame.size());
+pub(super) fn footage(clip: (&Clip, &Footage), stage: &mut Stage) -> Checked<Vec<Node>> {
+    let placing = (clip.0.fit.unwrap_or(Fit::Cover), stage.frame.size());
     Ok(centred(playing(clip, placing, 1.0, (Frames(0), None), stage)?, stage))
 }
 
 /// A clip that starts at the scene's frame `from`. Its sound joins the scene's.
 pub(super) fn playing(
-    clip: &Clip,
+    (clip, footage): (&Clip, &Footage),
     placing: (Fit, Size),
     enlarged: f64,
     (from, until): (Frames, Option<Frames>),
     stage: &mut Stage,
 ) -> Checked<(Vec<Node>, Node)> {
-    let (footage, sound) = stage.library.clip(&clip.media)?;
-    let left = remainder(clip, stage.library)?;
+    let (sound, left) = (stage.library.clip(&clip.media)?.1, remainder(clip, stage.library)?);
     if let Some(stream) = sound.filter(|_| !clip.mute) {
         sounding(&clip.media, (stream, footage.picture_partner()), (clip.from, left), (from, until), stage);
     }
     let footage = clip.to.map_or_else(|| footage.clone(), |to| footage.until(to));
-    let content = |source| Content::Clip { source, footage: footage.clone(), from: clip.from };
+    let content = |source| Content::Clip { source, footage: footage.clone(), from: clip.from, skips: Vec::new() };
     let (mut behind, mut front) = fitted(&clip.media.file, footage.aspect, placing, enlarged, content);
     behind.iter_mut().chain([&mut front]).for_each(|node| node.from = from);
     Ok((behind, front))
@@ -151,6 +151,16 @@ pub(super) fn sounding(
     let fade = |frames: Frames| rate.samples(frames).max(EDGE.samples()).min(length);
     let past_scene = (at + length).max(rate.samples(slot.start + slot.frames)) - rate.samples(slot.start + slot.frames);
     let (fade_in, fade_out) = (fade(slot.fade.max(from) - from), fade(Frames(0)).max(past_scene));
-    let part = Part { file: media.file.clone(), stream, partner, from: skipped, at, length, fade_in, fade_out };
+    let part = Part {
+        file: media.file.clone(),
+        stream,
+        partner,
+        from: skipped,
+        at,
+        length,
+        fade_in,
+        fade_out,
+        repair: Default::default(),
+    };
     stage.sounds.extend((length > Samples(0)).then_some(part));
 }

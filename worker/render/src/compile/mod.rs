@@ -4,6 +4,7 @@ mod captions;
 mod characters;
 mod commission;
 mod diagram;
+mod edit;
 mod finish;
 mod layout;
 mod library;
@@ -19,6 +20,7 @@ use reelmill_film::captions::Position;
 use reelmill_film::subtitles::Cue;
 use reelmill_film::{Film, Frames, Problem, Profile, Quality, Role, Seconds, limits};
 
+pub use self::captions::cues_of;
 pub use self::commission::Commission;
 use self::commission::Showing;
 pub use self::library::{Facts, Library, examine};
@@ -79,7 +81,7 @@ pub fn compile(
             .note::<()>(Err(Problem::anywhere("the film is longer than six hours; check each `seconds`, or split it")));
         return Ok(timeline);
     }
-    timeline.cues = timeline.note(captions::cues(film, &lines, total, library)).unwrap_or_default();
+    timeline.cues = timeline.note(captions::cues(film, &lines, &lengths, library)).unwrap_or_default();
     for profile in &film.profiles {
         let format = format_of(profile, quality);
         let slots = schedule::slots(&film.scenes, &lengths, format.rate);

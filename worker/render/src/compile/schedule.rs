@@ -44,6 +44,13 @@ pub(super) fn slots(scenes: &[Scene], lengths: &[Option<Seconds>], rate: Rate) -
     slots
 }
 
+/// Where a scene's segments start once its transition is over, and where the last ends.
+pub(super) fn edges(slot: Slot, rate: Rate) -> impl Iterator<Item = Frames> + Clone {
+    let rest = u64::from((slot.frames - slot.fade).0);
+    let count = rest.div_ceil(rate.frames(SEGMENT).0.into());
+    (0..=count).map(move |part| slot.fade + Frames((rest * part / count.max(1)) as u32))
+}
+
 impl Shot {
     /// The part that shows in `frames` frames from `from`.
     fn excerpt(&self, from: Frames, frames: Frames) -> Self {
@@ -75,10 +82,8 @@ pub(super) fn pieces(
                 n.checked_sub(1).map_or(black, |before| staged[before].shot.excerpt(slots[before].frames, slot.fade));
             add(Frames(0), slot.fade, Some(outgoing));
         }
-        let rest = u64::from((slot.frames - slot.fade).0);
-        let count = rest.div_ceil(format.rate.frames(SEGMENT).0.into());
-        let edge = |part: u64| slot.fade + Frames((rest * part / count) as u32);
-        (0..count).for_each(|part| add(edge(part), edge(part + 1) - edge(part), None));
+        let edges = edges(*slot, format.rate);
+        edges.clone().zip(edges.skip(1)).for_each(|(from, until)| add(from, until - from, None));
     }
     pieces
 }

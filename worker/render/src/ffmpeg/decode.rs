@@ -1,6 +1,7 @@
 use std::io::{ErrorKind, Read};
 
-use reelmill_film::{Frames, Rate, Seconds};
+use reelmill_film::edit::Hidden;
+use reelmill_film::{Color, Frames, Rate, Seconds};
 
 use super::probe::{AlphaDecoder, Matrix};
 use super::process::Process;
@@ -24,11 +25,11 @@ pub(crate) struct Decoder {
 }
 
 impl Decoder {
+    /// Each of `skips` is a count of frames given so far, and how many are then passed over.
     pub fn open(
         source: &Source,
         footage: &Footage,
-        from: Seconds,
-        frames: Frames,
+        (from, frames, skips): (Seconds, Frames, &[(Frames, Frames)]),
         rate: Rate,
         studio: &Studio,
     ) -> Result<Self> {
@@ -47,6 +48,7 @@ impl Decoder {
         filters.extend(footage.interlaced.then(|| "yadif".to_owned()));
         // Frames before the seek point reach this filter, so one that began earlier and still shows is used.
         filters.push(format!("fps={rate}:start_time=0:eof_action=pass"));
+        filters.extend(footage.hidden.iter().map(|hidden| covered(hidden, Seconds(seek), rate)));
         filters.push(format!(
             "crop=iw*{width}/{full_width}:ih*{height}/{full_height}:iw*{}:ih*{}",
             source.crop.x0, source.crop.y0
@@ -54,14 +56,18 @@ impl Decoder {
         filters.extend((early > Frames(0)).then(|| format!("tpad=stop_mode=clone:stop={}", early.0)));
         let skipped = rate.frames(Seconds(from.0 - seek));
         filters.push(format!("trim=start_frame={}", skipped.0));
+        filters.extend((!skips.is_empty()).then(|| selected(skips)));
         filters.extend(colour_filters(footage, size, studio)?);
+        filters.extend(footage.key.map(keyed));
         // The chroma planes are half the size.
         let sigma = source.blur.map(|sigma| sigma * size.width as f32 / source.pixels.width as f32);
         let blurs = sigma.into_iter().flat_map(|sigma| [(sigma, 0b1001), (sigma / 2.0, 0b0110)]);
         filters.extend(blurs.map(|(sigma, planes)| format!("gblur=sigma={sigma}:steps=2:planes={planes}")));
 
         let mut ffmpeg = Ffmpeg::new(studio);
-        if footage.indexed {
+        if footage.is_rough {
+            ffmpeg = ffmpeg.args(["-skip_loop_filter", "all", "-flags2", "+fast"]);
+        } else if footage.indexed {
             ffmpeg = ffmpeg.args(["-xerror"]);
         }
         if seek > 0.0 {
@@ -79,7 +85,7 @@ impl Decoder {
             .args(["-frames:v", &frames.0.to_string(), "-threads", "1", "-f", "rawvideo", "pipe:1"])
             .piped_out()
             .spawn(studio)?;
-        Ok(Self { process, size, alpha: footage.alpha, from_bt601: stays_bt601(footage) })
+        Ok(Self { process, size, alpha: footage.alpha, from_bt601: stays_bt601(footage) && !footage.is_rough })
     }
 
     pub fn blank(&self) -> Picture {
@@ -106,8 +112,43 @@ impl Decoder {
     }
 }
 
+/// It starts a frame early and ends a frame late, and is a pixel too large, so that nothing shows at its edges.
+fn covered(Hidden { area: [left, top, width, height], from, to, color }: &Hidden, seek: Seconds, rate: Rate) -> String {
+    let frame = rate.time(Frames(1)).0;
+    let (from, to) = (from.0 - seek.0 - frame, to.map_or(1e6, |to| to.0 - seek.0 + frame));
+    let place = format!("x=iw*{left}-1:y=ih*{top}-1:w=iw*{width}+3:h=ih*{height}+3");
+    format!("drawbox={place}:c={}:t=fill:replace=1:enable='between(t,{from:.4},{to:.4})'", hex(*color))
+}
+
+fn hex(color: Color) -> String {
+    let [red, green, blue, _] = color.0;
+    format!("0x{red:02x}{green:02x}{blue:02x}")
+}
+
+fn selected(skips: &[(Frames, Frames)]) -> String {
+    let mut passed = 0;
+    let gap = |(at, count): &(Frames, Frames)| {
+        passed += count.0;
+        format!("between(n,{},{})", at.0 + passed - count.0, at.0 + passed - 1)
+    };
+    format!("select='not({})'", skips.iter().map(gap).collect::<Vec<_>>().join("+"))
+}
+
+/// A green or a blue screen also tints what stands before it.
+fn keyed(color: Color) -> String {
+    let [red, green, blue, _] = color.0;
+    let spill = if green > red.max(blue) {
+        ",despill=type=green:green=-1"
+    } else if blue > red.max(green) {
+        ",despill=type=blue:green=0:blue=-1"
+    } else {
+        ""
+    };
+    format!("chromakey={}:0.11:0.07{spill},scale=out_color_matrix=bt709:out_range=tv,format=yuva420p", hex(color))
+}
+
 fn stays_bt601(footage: &Footage) -> bool {
-    footage.matrix == Matrix::Bt601 && footage.light.is_none()
+    footage.matrix == Matrix::Bt601 && footage.light.is_none() && footage.key.is_none()
 }
 
 fn colour_filters(footage: &Footage, Size { width, height }: Size, studio: &Studio) -> Result<Vec<String>> {
@@ -117,9 +158,8 @@ fn colour_filters(footage: &Footage, Size { width, height }: Size, studio: &Stud
         Matrix::Bt2020 => "bt2020",
     };
     let range = if footage.full_range { "pc" } else { "tv" };
-    let scale = format!(
-        "scale={width}:{height}:flags=bicubic+accurate_rnd+full_chroma_int:in_color_matrix={matrix}:in_range={range}"
-    );
+    let flags = if footage.is_rough { "fast_bilinear" } else { "bicubic+accurate_rnd+full_chroma_int" };
+    let scale = format!("scale={width}:{height}:flags={flags}:in_color_matrix={matrix}:in_range={range}");
     let (matrix, pixels) =
         (if stays_bt601(footage) { "bt601" } else { "bt709" }, if footage.alpha { "yuva420p" } else { "yuv420p" });
     let standard = format!("out_color_matrix={matrix}:out_range=tv,format={pixels}");

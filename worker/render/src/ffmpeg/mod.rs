@@ -8,14 +8,16 @@ mod encode;
 mod pipe;
 mod probe;
 mod process;
+mod stabilise;
 mod tags;
 mod tone_map;
 
-pub(crate) use audio::{decode_sound, encode_sound};
+pub(crate) use audio::{decode_sound, decode_voice, encode_sound};
 pub(crate) use decode::Decoder;
 pub(crate) use encode::{Encoder, RateControl};
 pub use probe::{Footage, Recording, probe};
 use process::Ffmpeg;
+pub(crate) use stabilise::stabilise;
 pub use tags::tags;
 
 use crate::{Error, Result, Studio};

@@ -1,7 +1,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use reelmill_film::{FileRef, Seconds};
+use reelmill_film::edit::Hidden;
+use reelmill_film::{Color, FileRef, Seconds};
 use serde::{Deserialize, Serialize};
 
 use super::Ffmpeg;
@@ -50,9 +51,25 @@ pub struct Footage {
     pub(super) indexed: bool,
     /// The sound stream, where the two have to be kept in step.
     pub(super) sound_partner: Option<u32>,
+    /// These two are a film's doing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) key: Option<Color>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) hidden: Vec<Hidden>,
+    /// It is only to be analysed, so speed counts for more than looks.
+    #[serde(skip)]
+    pub(super) is_rough: bool,
 }
 
 impl Footage {
+    pub(crate) fn treated(&self, key: Option<Color>, hidden: &[Hidden]) -> Self {
+        Self { key, alpha: self.alpha || key.is_some(), hidden: hidden.to_vec(), ..self.clone() }
+    }
+
+    pub(crate) fn rough(&self) -> Self {
+        Self { is_rough: true, light: None, alpha: false, ..self.clone() }
+    }
+
     pub(crate) fn until(&self, end: Seconds) -> Self {
         Self { length: Seconds(end.0.min(self.length.0)), is_trimmed: end < self.length, ..self.clone() }
     }
@@ -186,6 +203,9 @@ impl Stream {
         let indexed = !["mpegts", "mpeg"].contains(&format.format_name.as_str());
         Ok(Footage {
             is_trimmed: false,
+            key: None,
+            hidden: Vec::new(),
+            is_rough: false,
             stream: self.index,
             width: if turned { self.height } else { self.width },
             height: if turned { self.width } else { self.height },

@@ -28,24 +28,28 @@ impl Player {
     pub fn open(
         (source, colouring): (&Source, Option<&Colouring>),
         footage: &Footage,
-        from: Seconds,
-        frames: Frames,
+        (from, skips): (Seconds, &[(Frames, Frames)]),
+        (played, frames): (Frames, Frames),
         rate: Rate,
         studio: &Studio,
     ) -> Result<Self> {
+        let (past, coming) = skips.split_at(skips.partition_point(|skip| skip.0 <= played));
+        let skipped = |skips: &[(Frames, Frames)]| Frames(skips.iter().map(|skip| skip.1.0).sum());
+        let from = from + rate.time(played + skipped(past));
+        let coming: Vec<_> = coming.iter().map(|(at, count)| (*at - played, *count)).collect();
         let (start, frames) = match ((footage.length.0 - from.0) * rate.fps()).round() {
             _ if !footage.is_trimmed => (from, frames),
             left @ 1.0.. => (from, frames.min(Frames(left as u32))),
             // Going back by whole frames finds the one that an earlier segment holds.
             left => (Seconds((from.0 + (left - 1.0) / rate.fps()).max(0.0)), Frames(1)),
         };
-        let decoder = Decoder::open(source, footage, start, frames, rate, studio)?;
+        let decoder = Decoder::open(source, footage, (start, frames, &coming), rate, studio)?;
         let grader = colouring.map(|colouring| Grader::new(colouring, studio)).transpose()?;
         Ok(Self {
             spare: decoder.blank(),
             decoder: Some(decoder),
             grader,
-            time: from,
+            time: from + rate.time(skipped(&coming)),
             length: footage.length,
             rate,
             serial: 0,

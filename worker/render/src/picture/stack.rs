@@ -52,21 +52,21 @@ impl<'a> Stack<'a> {
 
     fn play(&mut self, node: &Node, frame: Frames) -> Result<f64> {
         let (kept, rate) = (self.kept.entry(node).or_default(), self.format.rate);
-        let (played, left) = (rate.time(frame - node.from), self.end - frame);
+        let (played, left) = (frame - node.from, self.end - frame);
         match &node.content {
-            Content::Clip { source, footage, from } => {
+            Content::Clip { source, footage, from, skips } => {
                 let player = match &mut kept.player {
                     Some(player) => player,
                     closed => {
                         let source = (source, node.colouring.as_deref());
-                        closed.insert(Player::open(source, footage, *from + played, left, rate, self.studio)?)
+                        closed.insert(Player::open(source, footage, (*from, skips), (played, left), rate, self.studio)?)
                     }
                 };
                 self.frozen |= player.advance(&mut kept.picture)?;
                 Ok(player.serial.into())
             }
             Content::Waveform { file, stream, from, rect, .. } => {
-                let (sound, time) = ((file, *stream), *from + played);
+                let (sound, time) = ((file, *stream), *from + rate.time(played));
                 let waveform = match &mut kept.waveform {
                     Some(waveform) => waveform,
                     closed => closed.insert(Waveform::open(sound, (time, rate.time(left)), *rect, self.studio)?),

@@ -60,6 +60,41 @@ impl Envelope {
         Self(gains.collect())
     }
 
+    /// Brings a voice to its own usual level wherever it is louder or softer for a phrase or more. `powers` are those
+    /// of the blocks. Through a pause the gain goes from one phrase's to the next's, so the room is never pumped up.
+    pub fn evening(powers: &[f32]) -> Self {
+        // In blocks: a syllable, and half of a phrase.
+        const SYLLABLE: usize = 20;
+        const REACH: usize = 12;
+        const MOST_DECIBELS: f32 = 14.0;
+        let levels: Vec<f32> =
+            powers.chunks(SYLLABLE).map(|it| 10.0 * (it.iter().sum::<f32>() + 1e-10).log10()).collect();
+        let rank = |mut some: Vec<f32>, share: f32| {
+            some.sort_by(f32::total_cmp);
+            some.get((some.len() as f32 * share) as usize).copied().unwrap_or_default()
+        };
+        let (room, loud) = (rank(levels.clone(), 0.05), rank(levels.clone(), 0.97));
+        let gate = (room + 10.0).clamp(loud - 36.0, loud - 12.0);
+        let voice: Vec<usize> = (0..levels.len()).filter(|n| levels[*n] > gate).collect();
+        let phrase = |n: usize| {
+            rank(voice[n.saturating_sub(REACH)..voice.len().min(n + REACH)].iter().map(|it| levels[*it]).collect(), 0.6)
+        };
+        let phrases: Vec<f32> = (0..voice.len()).map(phrase).collect();
+        let usual = rank(phrases.clone(), 0.5);
+        let gain = |block: usize| {
+            let at = block as f32 / SYLLABLE as f32 - 0.5;
+            let next = voice.partition_point(|it| *it as f32 <= at).min(voice.len().saturating_sub(1));
+            let [Some((from, before)), Some((to, after))] =
+                [next.saturating_sub(1), next].map(|n| voice.get(n).zip(phrases.get(n)))
+            else {
+                return 1.0;
+            };
+            let level = before + (after - before) * ((at - *from as f32) / (to - from).max(1) as f32).clamp(0.0, 1.0);
+            gain_of((usual - level).clamp(-MOST_DECIBELS, MOST_DECIBELS).into())
+        };
+        Self::under(&(0..powers.len()).map(gain).collect::<Vec<_>>(), 0.2, 0.2)
+    }
+
     pub fn at(&self, sample: u64) -> f32 {
         let gain = |block: u64| self.0[(block as usize).min(self.0.len() - 1)];
         let (from, to) = (gain(sample / BLOCK), gain(sample / BLOCK + 1));

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use reelmill_film::{FileRef, SAMPLE_RATE, Seconds, limits};
 
+use super::meter::Meter;
 use crate::ffmpeg::{Recording, decode_sound};
 use crate::{Error, Result, Studio};
 
@@ -44,7 +45,15 @@ pub(crate) fn listen(file: &FileRef, recording: Recording, studio: &Studio) -> R
     Ok(Recording { length, voiced: voiced(&powers, length), ..recording })
 }
 
-fn voiced(powers: &[f32], length: Seconds) -> Vec<Range<Seconds>> {
+/// In LUFS and in decibels of true peak. Silence has neither.
+pub fn loudness(file: &FileRef, stream: u32, studio: &Studio) -> Result<(Option<f64>, Option<f64>)> {
+    let (mut meter, most) = (Meter::with_true_peak()?, limits::LENGTH.samples());
+    decode_sound(studio.path(file)?, (stream, None), Seconds(0.0), most, studio, |piece| meter.add(piece))?;
+    Ok((meter.loudness(), meter.true_peak()))
+}
+
+/// The stretches between pauses, from the mean square of each ten milliseconds.
+pub fn voiced(powers: &[f32], length: Seconds) -> Vec<Range<Seconds>> {
     let mut sorted = powers.to_vec();
     sorted.sort_by(f32::total_cmp);
     let rank = |sorted: &[f32], share: f64| sorted.get((sorted.len() as f64 * share) as usize).copied();

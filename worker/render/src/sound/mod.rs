@@ -2,6 +2,7 @@
 //! so a long film takes no more memory than a short one.
 
 mod beats;
+mod clips;
 mod effects;
 mod envelope;
 mod listen;
@@ -21,10 +22,11 @@ use serde::{Deserialize, Serialize};
 pub use self::beats::beats;
 use self::envelope::{BLOCK, Envelope, blocks, gain_of};
 pub(crate) use self::listen::listen;
+pub use self::listen::{loudness, voiced};
 use self::meter::Meter;
 use self::tape::Tape;
 use crate::ffmpeg::decode_sound;
-use crate::timeline::mix::{Bed, Mix, Part};
+use crate::timeline::mix::{Bed, Mix};
 use crate::{Error, Result, Studio};
 
 pub(crate) type Stereo = [f32; 2];
@@ -56,9 +58,7 @@ pub struct SoundFacts {
 /// Writes the mix to `target` as AAC.
 pub fn mix(mix: &Mix, target: &Path, studio: &Studio) -> Result<SoundFacts> {
     let mut tape = Tape::new(&studio.scratch.join("mix.f32"), mix.length)?;
-    for part in &mix.parts {
-        record(part, &mut tape, studio)?;
-    }
+    clips::lay(&mix.parts, &mut tape, studio)?;
     // The blocks in which music gives way.
     let mut busy = vec![false; mix.length.0.div_ceil(BLOCK) as usize];
     let count = busy.len();
@@ -131,18 +131,4 @@ fn dub(take: &mut Tape, length: Samples, (tape, at): (&mut Tape, Samples), gain:
         amplify(piece, from.0, &gain);
         tape.add(at + from, piece)
     })
-}
-
-fn record(part: &Part, tape: &mut Tape, studio: &Studio) -> Result<()> {
-    let (mut done, mut last) = (0, [0.0; 2]);
-    decode_sound(studio.path(&part.file)?, (part.stream, part.partner), part.from, part.length, studio, |piece| {
-        amplify(piece, done, |n| edges(n, part.length, (part.fade_in, part.fade_out)));
-        tape.add(part.at + Samples(done), piece)?;
-        (done, last) = (done + piece.len() as u64, piece.last().copied().unwrap_or(last));
-        Ok(())
-    })?;
-    // Sound that ends before its picture has missed its fade, and is eased back to rest.
-    let mut rest = [last; EDGE.0 as usize];
-    amplify(&mut rest, 0, |n| 1.0 - ramp(n, EDGE));
-    tape.add(part.at + Samples(done), &rest)
 }

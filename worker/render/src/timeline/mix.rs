@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use reelmill_film::edit::Repair;
 use reelmill_film::{FileRef, Samples, Seconds, sound};
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +35,7 @@ pub(crate) struct Part {
     pub length: Samples,
     pub fade_in: Samples,
     pub fade_out: Samples,
+    pub repair: Repair,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -140,6 +140,9 @@ pub(crate) enum Content {
         source: Source,
         footage: Footage,
         from: Seconds,
+        /// Cuts: a frame counted from that one, and how many of the clip's are passed over before it.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        skips: Vec<(Frames, Frames)>,
     },
 }
 

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
-use reelmill_film::{FileRef, Problem, Role};
-use reelmill_render::Facts;
+use reelmill_film::{FileRef, Problem, Role, Seconds};
+use reelmill_render::{Facts, inspect};
 use reelmill_shared::capability::TimedWord;
-use reelmill_speech::{RATE, Speech};
+use reelmill_speech::activity::{self, Activity};
+use reelmill_speech::{HeardWord, Listening, RATE, Speech};
 use serde::Deserialize;
 
-use super::{ffmpeg, words};
+use super::words;
 use crate::Call;
-use crate::tools::{Outcome, failure, speak};
+use crate::tools::{Outcome, failure, recording, speak};
 
 pub(super) const LONGEST_SECONDS: usize = 180;
 /// Loudness is measured in steps of 5 ms.
@@ -45,22 +46,39 @@ fn sounding(samples: &[i16]) -> Vec<Range<usize>> {
     loud.chunk_by(|a, b| b - a < PAUSE).map(|run| run[0]..run[run.len() - 1] + 1).collect()
 }
 
+/// The speech is paid for, so a model that cannot be had leaves its times to be estimated, and fails nothing.
+fn heard(samples: &[i16], call: &Call) -> Vec<TimedWord> {
+    let listening = Listening { language: None, hesitations: false, cancel: &call.studio.cancel };
+    let has_voice = !Activity::of(samples).speech.is_empty();
+    let heard = has_voice.then(|| recording::transcriber("").and_then(|it| it.transcribe(samples, &listening)).ok());
+    let words = heard.flatten().into_iter().flat_map(|heard| heard.words);
+    words.map(|HeardWord { text, start, end }| TimedWord { text, start, end }).collect()
+}
+
 pub(in crate::tools) fn align(Said { text, speech: Take { file, mut words } }: Said, call: &Call) -> Outcome {
     let refuse = |what: &str| {
         Err(Problem::anywhere(format!("the provider's speech cannot be used ({what}); run `reelmill reroll`")).into())
     };
-    // This also shows that it is plain media, and no playlist that would open other files.
-    if let Facts::Unusable(reason) = reelmill_render::examine(&file, Role::Sound, &call.studio).map_err(failure)? {
-        return refuse(&format!("it {reason}"));
-    }
-    let form = format!("-map 0:a:0 -t {LONGEST_SECONDS} -ac 1 -ar {RATE} -f s16le pipe:1");
-    let bytes = ffmpeg("-protocol_whitelist file -i", call.studio.path(&file).map_err(failure)?, &form)?;
-    let mut samples: Vec<i16> = bytes.as_chunks().0.iter().map(|pair| i16::from_le_bytes(*pair)).collect();
+    let recording = match reelmill_render::examine(&file, Role::Sound, &call.studio).map_err(failure)? {
+        Facts::Recording(recording) => recording,
+        Facts::Unusable(reason) => return refuse(&format!("it {reason}")),
+        _ => return refuse("it is no sound"),
+    };
+    let decoded = |rate: u32| {
+        let (mut samples, most) = (Vec::new(), Seconds(LONGEST_SECONDS as f64));
+        let keep = |piece: &[i16]| Ok(samples.extend_from_slice(piece));
+        inspect::hear((&file, &recording), (rate, 1.0), most, &call.studio, keep).map_err(failure).map(|()| samples)
+    };
+    let mut samples = decoded(RATE)?;
     if samples.len() >= (LONGEST_SECONDS - 1) * RATE as usize {
         return refuse("it is far too long for one sentence");
     }
     let stretches = sounding(&samples);
     let (Some(first), Some(last)) = (stretches.first(), stretches.last()) else { return refuse("it is silent") };
+    if words.is_empty() {
+        words = heard(&decoded(activity::RATE as u32)?, call);
+        call.studio.proceed().map_err(failure)?;
+    }
     let start = first.start.saturating_sub(LEAD);
     samples.resize((last.end + TAIL) * STEP, 0);
     samples.drain(..start * STEP);

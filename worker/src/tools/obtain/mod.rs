@@ -20,6 +20,7 @@ pub(super) use self::align::align;
 pub(super) use self::orders::{aspect_of, rehearse};
 pub(super) use self::place::{place, repeats};
 pub(super) use self::stand_ins::Rehearsal;
+pub(super) use self::words::timed;
 
 /// So that no kept sentence outlives the code that timed it.
 pub(super) const ALIGNING: &str = concat!(include_str!("align.rs"), include_str!("words.rs"));

@@ -97,7 +97,7 @@ fn guess_speech(reading: &Reading, library: &mut Library) {
     let is_set = |scene: &&Scene| {
         !buys
             || scene.seconds.is_some()
-            || matches!(&scene.kind, SceneKind::Clip(clip, _) if !is_open_ended(&clip.media.at))
+            || matches!(&scene.kind, SceneKind::Clip(clip, ..) if !is_open_ended(&clip.media.at))
     };
     let scenes = reading.film.scenes.iter();
     for (scene, pace) in scenes.clone().filter(is_set).map(|it| (it, QUICK)).chain(scenes.map(|it| (it, SLOW))) {

@@ -82,7 +82,7 @@ fn share(text: &str, words: &[Range<usize>], stretches: &[Range<f64>]) -> Vec<Wo
 }
 
 /// `heard` is in order. With none, the times are estimated from `voiced`, where the sound is.
-pub(super) fn timed(text: &str, heard: &[TimedWord], voiced: &[Range<f64>]) -> Vec<Word> {
+pub(in crate::tools) fn timed(text: &str, heard: &[TimedWord], voiced: &[Range<f64>]) -> Vec<Word> {
     let (words, heard) = (written(text), heard.iter().filter(|word| !plain(&word.text).is_empty()));
     let (theirs, spans): (Vec<_>, Vec<_>) = heard.map(|word| (plain(&word.text), word.start..word.end)).unzip();
     if spans.len() > MOST_WORDS || spans.iter().all(Range::is_empty) {

@@ -3,18 +3,21 @@
 mod cues;
 mod look;
 pub(super) mod phrases;
+mod transcript;
 
 use std::ops::Range;
 
 use kurbo::{Rect, Size, Vec2};
 use reelmill_film::captions::{Backing, CaptionMode, Look, Position};
 use reelmill_film::subtitles::Cue;
-use reelmill_film::{Color, Film, Frames, Pointer, Problem, Shape};
+use reelmill_film::{Color, Film, Frames, Pointer, Problem, Scene, SceneKind, Shape};
 
 pub(super) use self::cues::cues;
+pub use self::cues::cues_of;
 use self::look::Dress;
 use self::phrases::{Timed, breadth};
 use super::Checked;
+use super::edit::Reel;
 use super::schedule::Slot;
 use super::stage::Stage;
 use crate::text::{Setting, word_starts};
@@ -76,7 +79,7 @@ pub(super) fn room(film: &Film, shape: Shape, position: Position) -> f64 {
 }
 
 /// In order of time, timed from the start of the film.
-pub(super) fn pages(cues: &[Cue], slots: &[Slot], stage: &mut Stage) -> Checked<Vec<Node>> {
+pub(super) fn pages<'a>(cues: &[Cue], slots: &[Slot], stage: &mut Stage<'a>) -> Checked<Vec<Node>> {
     let Some(band) = Band::of(stage.film, stage.shape) else { return Ok(Vec::new()) };
     let (rate, style) = (stage.format.rate, &stage.style.captions);
     let shown = |text: &str| {
@@ -93,6 +96,12 @@ pub(super) fn pages(cues: &[Cue], slots: &[Slot], stage: &mut Stage) -> Checked<
     let letter = stage.set(&shown(SAMPLE), &sample, band.at)?.extent.width / SAMPLE.len() as f64;
     let across = (room.width - size) / letter * 0.94;
     let most = band.most.min((across * if band.lines == 1 { 1.0 } else { 1.8 }) as usize).max(1);
+    let reel = |(scene, slot): (&'a Scene, &Slot)| match &scene.kind {
+        SceneKind::Clip(clip, _, edit) if !edit.is_plain() => Reel::new((clip, edit), *slot, stage).ok(),
+        _ => None,
+    };
+    let reels: Vec<_> = stage.film.scenes.iter().zip(slots).map(reel).collect();
+    let is_placed = stage.film.captions.as_ref().is_some_and(|captions| captions.position.is_some());
     let mut nodes = Vec::new();
     for timed in cues.iter().map(Timed::new) {
         let cue = timed.cue;
@@ -104,6 +113,9 @@ pub(super) fn pages(cues: &[Cue], slots: &[Slot], stage: &mut Stage) -> Checked<
             if stage.film.scenes.get(scene).is_some_and(|scene| !scene.is_captioned) {
                 continue;
             }
+            let middle = Frames((from.0 + until.0) / 2);
+            let reel = reels.get(scene).and_then(Option::as_ref).filter(|_| !is_placed);
+            let is_stacked = reel.is_some_and(|reel| reel.is_stacked(middle - slots[scene].start));
             // The writer's line breaks are kept where the cue stays whole and they have room.
             let text = cue.text[page.clone()].trim_end();
             let keeps_lines = stays_whole
@@ -118,7 +130,11 @@ pub(super) fn pages(cues: &[Cue], slots: &[Slot], stage: &mut Stage) -> Checked<
             })?;
             let words: Vec<Frames> = word_starts(&text).iter().map(|start| frame_at(page.start + start)).collect();
             let node = dress.page(&block, &words, band, stage);
-            nodes.extend((from < until).then(|| Node { from, until: Some(until), ..placed(node, band, stage) }));
+            nodes.extend((from < until).then(|| Node {
+                from,
+                until: Some(until),
+                ..placed(node, band, is_stacked, stage)
+            }));
         }
     }
     Ok(nodes)
@@ -145,11 +161,12 @@ fn backing(band: Band, shown: Range<Frames>, slots: &[Slot], stage: &Stage) -> B
 }
 
 /// Pages of one line share their baseline. Others keep to the band's outer edge.
-fn placed(page: Node, band: Band, stage: &Stage) -> Node {
+fn placed(page: Node, band: Band, is_stacked: bool, stage: &Stage) -> Node {
     let (safe, bounds) = (stage.platform_safe, page.bounds());
     let least = if band.lines == 1 { band.height() } else { band.size * 1.5 };
     let reach = |ink: f64| ink.max(least * stage.unit / 2.0) * if band.look == Look::Pop { 1.03 } else { 1.0 };
     let y = match band.position {
+        _ if is_stacked => stage.frame.center().y.round(),
         Position::Top => (safe.y0 + reach(-bounds.y0)).ceil(),
         Position::Center => safe.center().y.round(),
         Position::Bottom => (safe.y1 - reach(bounds.y1)).floor(),

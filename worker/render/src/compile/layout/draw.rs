@@ -279,7 +279,8 @@ fn picture(
         if layer.end.is_none() && played + Frames(1) < timing.until {
             timing.until = played;
         }
-        media::playing(clip, (fit, size), enlarged, (timing.from, ending(*timing, stage)), stage)?
+        let footage = stage.library.clip(&clip.media)?.0.treated(clip.key, &[]);
+        media::playing((clip, &footage), (fit, size), enlarged, (timing.from, ending(*timing, stage)), stage)?
     };
     nodes.push(front);
     // A style grades photos and footage, which fill their box, and not logos and cut-outs.

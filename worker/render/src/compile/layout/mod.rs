@@ -69,7 +69,7 @@ impl Timing {
 #[derive(Default)]
 pub(super) struct Layout {
     /// What has been laid so far that text could end up on: a colour, or with none a picture.
-    grounds: Vec<(Rect, Option<Color>)>,
+    grounds: Vec<(Rect, Option<Color>, Timing)>,
     /// A corner of the room that something else has taken.
     taken: Option<Rect>,
     depth: usize,
@@ -112,10 +112,11 @@ impl Layout {
         let room = self.taken.filter(is_in_the_way).map_or(room, |taken| Rect { y0: taken.y1, ..room });
         let mut rect = placed(layer, fitted.size, room, stage);
         // What it lies on decides its colours, and whether it needs a plate.
-        for (under, color) in self.grounds.iter().filter(|(under, _)| under.intersect(rect).area() > rect.area() * 0.02)
-        {
+        for (under, color, shows) in self.grounds.iter().filter(|it| it.0.intersect(rect).area() > rect.area() * 0.02) {
             match color {
                 None => stage.pictured = true,
+                Some(_)
+                    if shows.until < timing.until || shows.until < stage.slot.frames && shows.from > timing.from => {}
                 Some(color) if under.intersect(rect).area() > rect.area() * 0.9 => stage.cover(*color),
                 Some(_) => {}
             }
@@ -132,13 +133,16 @@ impl Layout {
             }
             Ok(nodes)
         })();
-        let lasts = layer.keyframes.is_empty() && layer.end.is_none();
         match &layer.kind {
-            LayerKind::Shape { color, to: None, .. } if lasts => {
+            LayerKind::Shape { color, to: None, .. } if layer.keyframes.is_empty() => {
                 let color = stage.tint(color.unwrap_or(Tint::ACCENT));
-                self.grounds.push((rect, Some(color.with_alpha(f32::from(color.alpha()) / 255.0 * layer.opacity))));
+                self.grounds.push((
+                    rect,
+                    Some(color.with_alpha(f32::from(color.alpha()) / 255.0 * layer.opacity)),
+                    timing,
+                ));
             }
-            _ if fitted.has_picture() && layer.keyframes.is_empty() => self.grounds.push((rect, None)),
+            _ if fitted.has_picture() && layer.keyframes.is_empty() => self.grounds.push((rect, None, timing)),
             _ => {}
         }
         (stage.ground, stage.pictured) = scene;

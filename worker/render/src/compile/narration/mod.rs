@@ -69,7 +69,10 @@ pub(super) fn time(scene: &Scene, film: &Film, library: &Library) -> Checked<(Se
     };
     let length = match (scene.seconds, &scene.kind) {
         (Some(_), _) => holding(scene::length(scene, film, library)?, "the scene lasts", "raise or remove `seconds`")?,
-        (None, SceneKind::Clip(clip, _)) if clip.to.is_none() => {
+        (None, SceneKind::Clip(_, _, edit)) if !edit.keep.is_empty() => {
+            holding(scene::length(scene, film, library)?, "its `keep` plays for", "keep more")?
+        }
+        (None, SceneKind::Clip(clip, ..)) if clip.to.is_none() => {
             let has = format!("`{}` plays for", clip.media.name);
             holding(media::remainder(clip, library)?, &has, "use a longer clip")?.min(natural)
         }

@@ -3,13 +3,16 @@
 use reelmill_film::layer::LayerKind;
 use reelmill_film::{Film, Layer, Problem, Scene, SceneKind, Seconds, Shape};
 
-use crate::compile::{Checked, Library, media};
+use crate::compile::{Checked, Library, edit, media};
 
 pub(in crate::compile) fn length(scene: &Scene, film: &Film, library: &Library) -> Checked<Seconds> {
     match (&scene.kind, scene.seconds) {
-        (SceneKind::Clip(clip, _), None) => media::remainder(clip, library),
-        (SceneKind::Clip(clip, _), Some(seconds)) => match media::remainder(clip, library)? {
-            left if seconds > left + media::OVERRUN && clip.to.is_none() => Err(Problem::new(
+        (SceneKind::Clip(clip, _, edit), None) if !edit.keep.is_empty() => {
+            Ok(Seconds(edit::stretches(clip, edit, library)?.iter().map(|(span, _)| (span.end - span.start).0).sum()))
+        }
+        (SceneKind::Clip(clip, ..), None) => media::remainder(clip, library),
+        (SceneKind::Clip(clip, _, edit), Some(seconds)) => match media::remainder(clip, library)? {
+            left if seconds > left + media::OVERRUN && clip.to.is_none() && edit.keep.is_empty() => Err(Problem::new(
                 &scene.at.join("seconds"),
                 format!(
                     "is {} but `{}` has only {:.2} s to play; shorten the scene",

@@ -15,7 +15,7 @@ use super::layout::{Layout, Timing};
 use super::motion::{ENTRANCE, Move};
 use super::schedule::Slot;
 use super::stage::{self, Stage};
-use super::{Checked, Staged, Timeline, characters, commission, diagram, finish, media};
+use super::{Checked, Staged, Timeline, characters, commission, diagram, edit, finish, media};
 use crate::text::Setting;
 use crate::timeline::{Content, Node, Shot};
 
@@ -35,7 +35,10 @@ pub(super) fn stage(scene: &Scene, slot: Slot, stage: &mut Stage, timeline: &mut
         timeline.note::<()>(Err(Problem::new(&scene.at.join("seconds"), "is less than one frame; make it longer")));
     } else {
         let mut layout = Layout::default();
-        let behind = scene.backdrop.as_ref().map(|media| backdrop(media, stage));
+        let behind = scene.backdrop.as_ref().map(|media| match scene.kind.is_keyed() {
+            true => media::photo(media, Motion::None, Fit::Cover, stage),
+            false => backdrop(media, stage),
+        });
         let shows_logo = matches!(&scene.kind, SceneKind::Preset(instance) if instance.preset.shows_logo());
         let logo = stage.style.logo.as_ref().filter(|_| !shows_logo).map(|media| logo(media, stage));
         let own = match &scene.kind {
@@ -43,8 +46,8 @@ pub(super) fn stage(scene: &Scene, slot: Slot, stage: &mut Stage, timeline: &mut
             SceneKind::Photo { media, motion, fit, finish } => {
                 media::photo(media, *motion, *fit, stage).and_then(|nodes| finished(nodes, finish, stage))
             }
-            SceneKind::Clip(clip, finish) => {
-                media::footage(clip, stage).and_then(|nodes| finished(nodes, finish, stage))
+            SceneKind::Clip(clip, finish, edit) => {
+                edit::draw(clip, edit, stage).and_then(|nodes| finished(nodes, finish, stage))
             }
             SceneKind::Composition { of, mute } => commission::scene(of, *mute, stage, timeline),
             SceneKind::Diagram(diagram) => diagram::draw(diagram, stage).map(|nodes| stage.directed(nodes)),
