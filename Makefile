@@ -6,13 +6,15 @@ RUNTIMES := target/runtimes
 WEB := target/web
 CHECKERS := target/checkers
 MODEL := target/model
+WHISPER := target/whisper
+SAY := $(or $(CARGO_TARGET_DIR),target)/release/examples/say
 PROMTOOL := target/prometheus/usr/bin/promtool
 NPM_INSTALL := npm install --silent --no-audit --no-fund --no-package-lock --no-save --ignore-scripts
 SERVERS := redis rabbitmq openssl ps
 
 export REELMILL_TEST_S3 ?= $(CURDIR)/$(S3)/bin/moto_server
 
-.PHONY: demo fleet test test-fixtures test-newest test-model test-runtimes check-deploy bench bench-fleet lint gallery picture release
+.PHONY: demo fleet test test-fixtures test-newest test-model test-runtimes check-deploy bench bench-fleet bench-speech bench-recordings lint gallery picture release say
 
 # A few videos from examples/demo, in out/demo.
 demo: release
@@ -70,6 +72,16 @@ bench-fleet: release
 	@scripts/setup.sh ffmpeg python $(SERVERS)
 	scripts/fleet.sh $(REELMILL) --servers python3 scripts/bench_fleet.py $(REELMILL) $(PARTS)
 
+# WHISPER_CLI is whisper.cpp's program, built for this processor: packaged builds may use no vector instructions.
+bench-speech: release say $(WHISPER)/reference
+	@scripts/setup.sh ffmpeg espeak
+	$(WHISPER)/bin/python scripts/bench_speech.py $(REELMILL) $(SAY) "$(WHISPER_CLI)" "$(REELMILL_FIXTURES)"
+
+# `make bench-recordings PARTS="hour cuts"` runs only those parts. It reads /proc, and so needs Linux.
+bench-recordings: release say $(VENV)/installed
+	@scripts/setup.sh ffmpeg fonts espeak
+	$(VENV)/bin/python scripts/bench_recordings.py $(REELMILL) $(SAY) "$(REELMILL_FIXTURES)" $(PARTS)
+
 lint: $(VENV)/installed $(WEB)/installed
 	@scripts/setup.sh cc shellcheck
 	cargo fmt --all --check
@@ -95,6 +107,9 @@ picture: demo
 release:
 	@scripts/setup.sh cc
 	cargo build --release --locked
+
+say:
+	cargo build --release --locked --workspace --example say
 
 $(VENV)/installed: scripts/lint-requirements.txt
 	@scripts/setup.sh python venv
@@ -125,10 +140,16 @@ $(RUNTIMES)/env/installed: PACKAGES := manim=0.22 nodejs=22
 $(NEWEST)/installed: PACKAGES := 'rabbitmq-server>=4,<5' valkey-server
 $(CHECKERS)/installed: PACKAGES := docker-compose kubernetes-client
 $(MODEL)/installed: PACKAGES := 'llama.cpp=*=cpu*' gguf numpy
-$(NEWEST)/installed $(CHECKERS)/installed $(MODEL)/installed $(RUNTIMES)/env/installed:
+$(WHISPER)/installed: PACKAGES := python=3.12 pip pytorch-cpu numba tiktoken more-itertools tqdm safetensors
+$(NEWEST)/installed $(CHECKERS)/installed $(MODEL)/installed $(WHISPER)/installed $(RUNTIMES)/env/installed:
 	@command -v micromamba >/dev/null || { echo "micromamba is missing; install it and put it on PATH" >&2; exit 2; }
 	rm -rf $(@D)
 	micromamba create --yes --quiet --prefix "$(CURDIR)/$(@D)" --override-channels --channel conda-forge $(PACKAGES)
+	@touch $@
+
+# Without its dependencies, which would bring a PyTorch for graphics cards.
+$(WHISPER)/reference: $(WHISPER)/installed
+	$(WHISPER)/bin/pip install --quiet --disable-pip-version-check --no-deps openai-whisper
 	@touch $@
 
 # conda-forge's Prometheus has no promtool, and installing Debian's would start a server, so it is only unpacked.

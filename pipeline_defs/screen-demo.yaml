@@ -79,7 +79,13 @@ stages:
       files: "{{ recording.files }}"
       report: "{{ (walkthrough or plain).report }}"
 
+  - name: given
+    when: "{{ not source and not topic }}"
+    tool: refuse
+    with: { message: "there is nothing to show; give a `source` to edit, a `plan` of scenes, or a `topic` for a model" }
+
   - name: plan
+    needs: [given]
     when: "{{ not source }}"
     skill: pipelines/screen-demo/plan-director
     produces: scene_plan

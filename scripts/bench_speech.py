@@ -1,8 +1,8 @@
 """Transcription beside OpenAI's own Whisper and whisper.cpp's own program, on one checkpoint, in one run.
 
-    bench_speech.py REELMILL SAY PROGRAMS FIXTURES
+    bench_speech.py REELMILL SAY WHISPER_CLI FIXTURES
 
-SAY is the speech crate's example of that name, PROGRAMS the folder of `whisper-cli`, and FIXTURES holds media/speech.
+SAY is the speech crate's example of that name, and FIXTURES holds media/speech.
 """
 
 import json
@@ -17,12 +17,11 @@ import wave
 from collections.abc import Callable
 from pathlib import Path
 
-import torch
-import whisper
-from safetensors.torch import load_file
-from whisper.normalizers import EnglishTextNormalizer
-
 import recordings
+import torch  # type: ignore[import-not-found]
+import whisper  # type: ignore[import-not-found]
+from safetensors.torch import load_file  # type: ignore[import-not-found]
+from whisper.normalizers import EnglishTextNormalizer  # type: ignore[import-not-found]
 
 THREADS = len(os.sched_getaffinity(0))
 WORK = recordings.ROOT / "target/recordings"
@@ -94,7 +93,7 @@ def errors(said: str, heard: str) -> tuple[int, int]:
 
 
 def main() -> None:
-    reelmill, say, programs, fixtures = (Path(argument).resolve() for argument in sys.argv[1:])
+    reelmill, say, whisper_cli, fixtures = (Path(argument).resolve() for argument in sys.argv[1:])
     script = recordings.assemble(recordings.paragraphs(say, WORK), 600, WORK / "ten.wav")
     lines = (line.split("\t") for line in (fixtures / "media/speech/transcripts.tsv").read_text().splitlines())
     files = {fixtures / "media/speech" / name: text for name, text in lines}
@@ -118,7 +117,7 @@ def main() -> None:
         return str(model.transcribe(str(path), fp16=False, beam_size=5, best_of=5)["text"])
 
     def cpp(*options: str) -> Callable[[Path], str]:
-        line = [str(programs / "whisper-cli"), "-m", str(converted), "-t", str(THREADS), "-np", *options, "-f"]
+        line = [str(whisper_cli), "-m", str(converted), "-t", str(THREADS), "-np", *options, "-f"]
 
         def run(path: Path) -> str:
             printed = subprocess.run([*line, str(path)], check=True, capture_output=True, text=True).stdout
@@ -138,7 +137,7 @@ def main() -> None:
         started = time.perf_counter()
         heard = [transcribe(path) for path in files]
         seconds = time.perf_counter() - started
-        wrong, words = map(sum, zip(*map(errors, files.values(), heard), strict=True))
+        wrong, words = map(sum, zip(*map(errors, files.values(), heard)))
         print(f"{name:22}{seconds:7.1f} s   word error rate {100 * wrong / words:.2f}% of {words}", flush=True)
 
 

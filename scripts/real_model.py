@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import gguf  # type: ignore[import-not-found]
-import numpy  # type: ignore[import-not-found]
+import numpy
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ROWS = """id,topic,script,plan

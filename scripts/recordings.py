@@ -1,6 +1,5 @@
-"""Recordings with known words at known times, assembled from the example episode, for the benchmarks."""
+"""Recordings with known words at known times, assembled from episode.txt, for the benchmarks."""
 
-import csv
 import random
 import re
 import subprocess
@@ -30,8 +29,7 @@ def decoded(path: Path) -> bytes:
 
 def paragraphs(say: Path, work: Path) -> list[list[Sentence]]:
     """Each of the episode's paragraphs in each voice. `say` is the speech crate's example of that name."""
-    with (ROOT / "examples/recording/episode.csv").open() as sheet:
-        texts = [re.split(r"(?<=[.?]) ", row["words"]) for row in csv.DictReader(sheet)]
+    texts = [re.split(r"(?<=[.?]) ", line) for line in (ROOT / "scripts/episode.txt").read_text().splitlines()]
     lines = [line for text in texts for line in text]
     found = []
     for voice in VOICES:

@@ -5,9 +5,20 @@ use serde_json::{Value, json};
 use super::mocks::{Asked, ScriptedModel};
 
 impl Asked {
-    /// The first key of the draft that is wanted: `claims`, `sections`, `scenes`, `description` or `objections`.
+    /// The key by which the draft that is wanted is known.
     pub fn wants(&self) -> &'static str {
-        let keys = ["claims", "sections", "scenes", "description", "objections"];
+        let keys = [
+            "claims",
+            "sections",
+            "scenes",
+            "description",
+            "objections",
+            "clips",
+            "chapters",
+            "drop",
+            "steps",
+            "lines",
+        ];
         keys.into_iter().find(|key| self.schema["properties"].get(key).is_some()).expect("its schema is enforceable")
     }
 

@@ -61,6 +61,18 @@ impl Project {
         self.write(name, cues.iter().zip(1..).map(cue).collect::<String>());
     }
 
+    /// `talk.mov` and `talk.srt`: numbered frames, and a tone for each sentence. Sentence `n`, from 0, has the pitch
+    /// `300 + 50 n` and sounds from `3 n + 1` to `3 n + 2.5` seconds.
+    pub fn talk(&self, sentences: &[&str]) {
+        let (seconds, wave) =
+            (sentences.len() as f64 * 3.0 + 1.0, "sin(2*PI*(300+50*floor(t/3))*t)/4*between(mod(t,3),1,2.5)");
+        let sound = format!("-f lavfi -i aevalsrc='{wave}':s=48000:d={seconds}");
+        self.ffmpeg(&format!("{} {sound} {H264} -c:a pcm_s16le talk.mov", numbered(30, seconds)));
+        let cue = |(text, n): (&&'_ str, u8)| (f64::from(n) * 3.0 + 1.0, f64::from(n) * 3.0 + 2.5, text.to_string());
+        let cues: Vec<_> = sentences.iter().zip(0..).map(cue).collect();
+        self.subtitles("talk.srt", &cues.iter().map(|it| (it.0, it.1, it.2.as_str())).collect::<Vec<_>>());
+    }
+
     /// Keeps the first two thirds of a file, as a broken download would.
     pub fn truncate(&self, name: &str) {
         let bytes = self.bytes(name);

@@ -126,6 +126,12 @@ impl Project {
     }
 }
 
+/// What the pipeline that made a video has to say of it.
+pub fn direction(project: &Project, id: &str) -> Value {
+    let report: Value = serde_json::from_str(&project.text(&format!("out/details/{id}/report.json"))).unwrap();
+    report["direction"].clone()
+}
+
 pub fn read_results(path: &Path) -> Vec<Row> {
     csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
 }

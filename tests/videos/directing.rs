@@ -21,10 +21,6 @@ fn directed_by(model: &ScriptedModel) -> Project {
 }
 
 impl Project {
-    fn direction(&self, id: &str) -> Value {
-        serde_json::from_str::<Value>(&self.text(&format!("out/details/{id}/report.json"))).unwrap()["direction"].take()
-    }
-
     fn scene_types(&self, id: &str) -> Vec<String> {
         let film = reelmill_shared::document::read(&self.path(&format!("out/details/{id}/film.yaml"))).unwrap();
         film["scenes"].as_array().unwrap().iter().map(|scene| scene["type"].as_str().unwrap().to_owned()).collect()
@@ -69,10 +65,10 @@ fn a_model_takes_topics_and_their_sources_to_videos_and_a_new_colour_asks_it_not
     assert_eq!(project.said("waves"), "Waves {{ 6 }} take 12 hours. The moon pulls the sea.");
     assert_eq!(project.scene_types("tides"), ["stat", "flow"]);
     assert!(project.video("out/tides.mp4").loudness().0 > -16.0);
-    let report = project.direction("tides");
+    let report = direction(&project, "tides");
     assert_eq!(report["research"]["claims"][1]["unsourced"], true);
     assert_eq!(report["script"]["sections"][0]["sources"], json!(["sea.md"]));
-    assert_eq!(project.direction("waves")["script"]["sections"][0]["unsourced"], true);
+    assert_eq!(direction(&project, "waves")["script"]["sections"][0]["unsourced"], true);
     assert_mentions(&project.text("out/details/tides/credits"), &["sea.md"]);
     assert_mentions(&project.text("out/details/tides/publish.json"), &["All about Tides"]);
     let script = model.asked().into_iter().find(|asked| asked.wants() == "sections").unwrap();
@@ -96,7 +92,7 @@ fn an_animation_shows_only_the_numbers_that_it_was_given() {
     let run = format!("run animation {LOOK} --set topic=Tides --set seconds=5 --yes");
     project.run(&run).exits(1).says(&["12 is not in what was given", "3 drafts"]);
     project.run(&format!("{run} --set data=hours,12")).exits(0);
-    assert_eq!(project.direction("animation")["plan"]["revisions"], 1);
+    assert_eq!(direction(&project, "animation")["plan"]["revisions"], 1);
     project.run("explain it --video animation").exits(0).says(&["scene 1: 13 is not in the script"]);
     assert!(!project.text("out/details/animation/film.yaml").contains("13"));
 }
@@ -130,7 +126,7 @@ fn a_reviewers_objections_get_a_bounded_number_of_revisions_and_then_go_in_the_r
         ["sections", "objections", "sections", "objections", "sections", "objections", "scenes"]
     );
     assert_mentions(&model.asked()[2].turns[0], &["Take 1", "Start with a puzzle"]);
-    assert_mentions(&project.direction("explainer")["script"]["objections"].to_string(), &["Start with a puzzle"]);
+    assert_mentions(&direction(&project, "explainer")["script"]["objections"].to_string(), &["Start with a puzzle"]);
 }
 
 #[test]
@@ -178,7 +174,7 @@ fn with_no_model_it_names_the_three_ways_and_an_answer_passes_the_same_checks() 
     project.write("script.md", SCRIPT);
     project.run("answer it script.md").exits(0).says(&["1 row answered"]);
     project.run(&explainer("--set accent=teal")).exits(0);
-    assert_eq!(project.direction("explainer")["script"]["by"], "`reelmill answer`");
+    assert_eq!(direction(&project, "explainer")["script"]["by"], "`reelmill answer`");
     project.run(&format!("run explainer {LOOK} --set topic=Waves --set seconds=5")).exits(3);
 }
 
@@ -192,7 +188,7 @@ fn a_script_and_no_model_is_storyboarded_by_rule_from_its_own_words() {
         "The sea rises twice a day. It takes 12 hours. Two things pull: The moon. The sun."
     );
     assert_eq!(project.scene_types("explainer"), ["title", "stat", "list"]);
-    let report = project.direction("explainer");
+    let report = direction(&project, "explainer");
     assert_mentions(report["plan"]["note"].as_str().unwrap(), &["no research", "by rule"]);
     assert!(report["research"].is_null());
     let video = project.video("out/explainer.mp4");
@@ -225,7 +221,7 @@ fn the_proposal_is_ranked_and_priced_and_only_a_rerolled_scene_is_bought_again()
     project.painter();
     let run = explainer("--yes");
     project.run(&run).exits(0);
-    let proposal = project.direction("explainer")["proposal"].take();
+    let proposal = direction(&project, "explainer")["proposal"].take();
     let [best, next] = [0, 1].map(|n| &proposal["paths"][n]);
     assert_eq!(
         [&best["name"], &best["estimate_usd"], &next["name"]],

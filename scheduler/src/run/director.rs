@@ -281,11 +281,15 @@ impl Session<'_> {
                 return self.pass(draft, Author::Rule, "rule");
             }
             (Err(Stop::Failed(_)), _) if !is_pinned => {
+                // `--set` reaches only the stages of the pipeline that was run.
+                let own = if self.run.path.is_empty() {
+                    format!("or give your own with --set {name}=@FILE, ")
+                } else {
+                    String::new()
+                };
                 return Err(self.hold(wait(format!(
                     "the stage `{name}` needs a director, and no model is set up; set one up (`reelmill tools` shows \
-                     how), or give your own with --set {}=@FILE, or answer it by hand or through your agent \
-                     (`reelmill answer` prints its brief)",
-                    self.stage.name
+                     how), {own}or answer it by hand or through your agent (`reelmill answer` prints its brief)"
                 ))));
             }
             (model, _) => model?,

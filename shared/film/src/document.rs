@@ -52,8 +52,45 @@ pub fn parse(text: &str) -> Result<Value, String> {
 }
 
 pub fn write(value: &Value) -> String {
+    // The writer has no way to put a mapping on one line, so a name stands in for each until the rest is written.
+    let (mut value, mut lines) = (value.clone(), Vec::new());
+    let text = value.to_string();
+    let name = (0..).map(|n: u32| format!("- line{n}x")).find(|name| !text.contains(&name[2..])).unwrap_or_default();
+    take_numbers(&mut value, &name[2..], &mut lines);
     // Whatever JSON can hold, YAML can.
-    serde_yaml::to_string(value).unwrap_or_default()
+    let (written, lines) =
+        (serde_yaml::to_string(&value).unwrap_or_default(), lines.iter().map(String::as_str).chain([""]));
+    written.split(&name).zip(lines).flat_map(|(before, line)| [before, line]).collect()
+}
+
+/// Takes out of each list its mappings of times and places, of which an edit has hundreds.
+fn take_numbers(value: &mut Value, name: &str, lines: &mut Vec<String>) {
+    fn line(value: &Value) -> Option<String> {
+        match value {
+            Value::Number(number) => Some(number.to_string()),
+            Value::String(word) if ["smooth", "ease_in_out", "blur"].contains(&word.as_str()) => Some(word.clone()),
+            Value::Object(map) if !map.is_empty() => {
+                let known = |key: &str| {
+                    "at from to x y zoom ease fit second left top width height".split(' ').any(|it| it == key)
+                };
+                let entries =
+                    map.iter().map(|(key, item)| Some(format!("{key}: {}", line(item).filter(|_| known(key))?)));
+                Some(format!("{{ {} }}", entries.collect::<Option<Vec<_>>>()?.join(", ")))
+            }
+            _ => None,
+        }
+    }
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(|item| match line(item).filter(|_| item.is_object()) {
+            Some(line) => {
+                lines.push(format!("- {line}"));
+                *item = name.into();
+            }
+            None => take_numbers(item, name, lines),
+        }),
+        Value::Object(map) => map.values_mut().for_each(|item| take_numbers(item, name, lines)),
+        _ => {}
+    }
 }
 
 fn to_json(yaml: Yaml, under: &str) -> Result<Value, String> {

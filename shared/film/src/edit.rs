@@ -39,8 +39,8 @@ pub struct View {
     pub second: Option<Spot>,
     pub zoom: f64,
     pub fit: Option<Fit>,
-    /// The way here from the view before.
-    pub ease: Ease,
+    /// The way here from the view before. With none, it is a part of one smooth move through several views.
+    pub ease: Option<Ease>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -134,7 +134,9 @@ impl View {
             second: fields.optional("second", |node| node.mapping(|fields| Some(spot(fields)))),
             zoom: zoom(fields),
             fit: fields.optional("fit", Fit::read),
-            ease: fields.optional("ease", Ease::read).unwrap_or(Ease::Hold),
+            ease: fields
+                .optional("ease", |node| node.keyword(&[("smooth", None)]).or_else(|| Ease::read(node).map(Some)))
+                .unwrap_or(Some(Ease::Hold)),
             at: at?,
         })
     }

@@ -39,6 +39,10 @@ fn input(endpoint: &str, scene: &Scene) -> Value {
         "sync-lipsync/v2" => {
             (json!({ "audio_url": audio }), json!({ "video_url": file("video/mp4"), "sync_mode": "bounce" }))
         }
+        "esrgan" | "ben/v2/image" | "codeformer" => (json!({}), json!({ "image_url": image })),
+        "topaz/upscale/video" => {
+            (json!({ "video_url": file("video/mp4") }), json!({ "upscale_factor": 2, "H264_output": true }))
+        }
         "further/model" => (json!({ "text": PROMPT }), json!({ "size": { "width": 1080, "height": 1920 } })),
         other => panic!("there is no endpoint {other}"),
     };
@@ -82,7 +86,12 @@ fn answer(request: &Request, scene: &mut Scene) -> Answer {
                 .requests
                 .iter()
                 .any(|it| ["flux", "recraft", "further"].iter().any(|name| it.path.contains(name)));
+            let is_retouched = scene
+                .requests
+                .iter()
+                .any(|it| ["esrgan", "ben/", "codeformer"].iter().any(|name| it.path.contains(name)));
             Answer::ok(match is_still {
+                _ if is_retouched => json!({ "image": file }),
                 true => json!({ "images": [file], "has_nsfw_concepts": [case == UNSAFE] }),
                 false => json!({ "video": file }),
             })
@@ -148,6 +157,17 @@ fn each_other_model_is_sent_its_own_fields() {
         .chain([fal("fal_kling_avatar", "/standard", false, &["image", "audio"])])
         .chain([fal("fal_lip_sync", "/v2", false, &["video", "audio"])]);
     std::thread::scope(|scope| all.for_each(|generator| drop(scope.spawn(|| succeeds(generator)))));
+}
+
+#[test]
+fn a_picture_or_a_clip_is_retouched() {
+    let stills =
+        [("fal_upscale_image", "/esrgan"), ("fal_cut_out_image", "/v2/image"), ("fal_restore_face", "/codeformer")];
+    let stills = stills.map(|(tool, endpoint)| fal(tool, endpoint, true, &["image"]));
+    for mut generator in stills.into_iter().chain([fal("fal_upscale_video", "/upscale/video", false, &["video"])]) {
+        generator.subject.input.as_object_mut().unwrap().retain(|key, _| key != "prompt" && key != "aspect");
+        succeeds(generator);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{assert_exported_film_is_free, direction, example};
+use super::{assert_exported_film_is_free, example};
 use crate::support::mocks::{ScriptedModel, Vendors, drums};
 use crate::support::*;
 

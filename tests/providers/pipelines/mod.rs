@@ -1,16 +1,10 @@
 //! The pipelines that buy their pictures, through the real adapters.
 
 mod cinematic;
+mod dub;
 mod spokesperson;
 
-use serde_json::Value;
-
 use crate::support::*;
-
-fn direction(project: &Project, id: &str) -> Value {
-    let report: Value = serde_json::from_str(&project.text(&format!("out/details/{id}/report.json"))).unwrap();
-    report["direction"].clone()
-}
 
 fn example(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/examples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()

@@ -125,6 +125,16 @@ pub(super) fn deliver(Loose { files, texts, report }: Loose, call: &Call) -> Out
     Ok(json!({ "videos": [], "details": details, "report": report, "media": [] }))
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Refusal {
+    message: String,
+}
+
+pub(super) fn refuse(Refusal { message }: Refusal, _: &Call) -> Outcome {
+    Err(Problem::anywhere(message).into())
+}
+
 pub(super) fn package(input: Gathered, call: &Call) -> Outcome {
     let Gathered { film, videos, thumbnail, captions, posts, covers, direction, files } = input;
     let mut details = json!(plainly_named(files)?.into_iter().chain(captions).collect::<BTreeMap<_, _>>());

@@ -130,6 +130,7 @@ pub(crate) fn all(ffmpeg: &str) -> Vec<Arc<dyn Tool>> {
             none,
             finish::deliver,
         ),
+        local(preflight("refuse", "failing a row with a message"), none, finish::refuse),
         local(package, none, finish::package),
         local(
             Descriptor { delivers: true, ..preflight("contact_sheet", "drawing frames of each scene") },

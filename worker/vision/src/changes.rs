@@ -65,6 +65,13 @@ impl Changes {
             frames[*n].1.len() <= TINY
                 && (repeats(*n, &mut frames[..*n].iter().rev()) || repeats(*n, &mut frames[n + 1..].iter()))
         };
+        // A caret also blinks in the frames in which something else changes.
+        let blinked: Vec<_> = (0..frames.len()).filter(blinks).map(|n| frames[n].clone()).collect();
+        for (at, cells) in &mut frames {
+            let near = blinked[blinked.partition_point(|it| it.0 < *at - BLINK)..].iter();
+            near.take_while(|it| it.0 <= *at + BLINK).for_each(|it| cells.retain(|cell| !it.1.contains(cell)));
+        }
+        frames.retain(|(_, cells)| !cells.is_empty());
         let change = |n: usize| {
             let reach = |place: &dyn Fn(&usize) -> usize, side: usize| {
                 let (least, most) = frames[n]
@@ -77,7 +84,7 @@ impl Changes {
             let ([left, right], [top, bottom]) = (reach(&|it| it % columns, width), reach(&|it| it / columns, height));
             Change { at: rounded(frames[n].0), area: [left, top, right, bottom] }
         };
-        (0..frames.len()).filter(|n| !blinks(n)).map(change).collect()
+        (0..frames.len()).map(change).collect()
     }
 }
 
@@ -90,9 +97,9 @@ mod tests {
         let (mut changes, mut pixels) = (Changes::default(), vec![0; 160 * 80]);
         for n in 0..60 {
             pixels[3] = if n / 5 % 2 == 0 { 255 } else { 0 };
-            pixels[40 * 160 + 80] = if n >= 32 { 255 } else { 0 };
+            pixels[40 * 160 + 80] = if n >= 30 { 255 } else { 0 };
             changes.add(f64::from(n) / 10.0, Grey { pixels: &pixels, width: 160 });
         }
-        assert_eq!(changes.finish(), [Change { at: 3.2, area: [0.5, 0.5, 0.55, 0.6] }]);
+        assert_eq!(changes.finish(), [Change { at: 3.0, area: [0.5, 0.5, 0.55, 0.6] }]);
     }
 }

@@ -104,7 +104,9 @@ impl Pick {
             let keep = if task.get("tighten") == true { tightening.keep(recording, span) } else { vec![span] };
             let mut scene = scene(task, &keep.into_iter().map(|span| (span, 1.0)).collect::<Vec<_>>());
             if task.get("hooks") != false && !self.hook.trim().is_empty() {
-                scene["layers"] = json!([{ "type": "hook", "text": title, "end": HOOK_SECONDS }]);
+                // Under a face, which is nearly always high in the frame. `dress` moves it if it knows better.
+                let place = if task.text("reframe") == "blur" { "top" } else { "bottom" };
+                scene["layers"] = json!([{ "type": "hook", "text": title, "position": place, "end": HOOK_SECONDS }]);
             }
             scene
         };

@@ -73,12 +73,12 @@ fn layers(
         (layer["start"], layer["end"]) = (json!(start), json!(rounded(end - if fades_out { 0.3 } else { 0.0 })));
         layer
     };
-    let (kind, label) = (scene["type"].clone(), scene.shift_remove("label").filter(|_| scene.contains_key("file")));
+    let kind = scene["type"].clone();
     let Some(mut file) = scene.shift_remove("file") else {
-        scene.extend(label.map(|it| ("label".to_owned(), it)));
         (whole["type"], whole["color"], whole["radius"]) = ("shape".into(), "background".into(), 0.into());
         return vec![whole, timed(scene.into())];
     };
+    let label = scene.shift_remove("label");
     whole["type"] = match plan::given_file(text(&file), task) {
         Some(given) => {
             file = given.clone();

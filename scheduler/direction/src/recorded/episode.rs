@@ -70,7 +70,7 @@ fn escaped(text: &str) -> String {
 /// The sentence is heard while its card builds up.
 fn card(said: &Sentence, task: &Task, recording: &Transcript) -> Result<Value, Faults> {
     let seconds = rounded(said.to - said.from);
-    let bars = json!({ "type": "waveform", "file": task.get("source"), "from": said.from, "end": seconds, "height": "70px", "width": 0.4, "position": "bottom", "exit": "fade" });
+    let bars = json!({ "type": "waveform", "file": task.get("source"), "from": said.from, "end": seconds, "height": "64px", "width": 0.18, "position": "top_right", "exit": "fade" });
     let scene = json!({
         "type": "quote", "text": said.text, "author": task.get("speaker"), "role": task.get("show"), "image": task.get("cover"),
         "seconds": rounded((seconds + 1.2).max(4.0)), "layers": [bars],

@@ -81,7 +81,7 @@ impl<'a> Reading<'a> {
             .for_each(|(stem, weight)| *weight = (1.0 + sentences.len() as f64 / counts[stem]).ln());
         let mut reading = Self { sentences, words, topics, turns: Vec::new() };
         let turn = |n: usize| match n.checked_sub(1).zip(sentences.get(n)) {
-            None => 1.0,
+            None => 0.6,
             Some((last, next)) => {
                 let [before, after] =
                     [n.saturating_sub(4)..n, n..sentences.len().min(n + 4)].map(|it| reading.topic(it));

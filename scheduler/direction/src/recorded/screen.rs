@@ -62,7 +62,8 @@ fn hidden(entry: &Value, task: &Task) -> Result<Value, String> {
             parts.get(n)?.strip_suffix('%').map_or((parts[n].trim_end_matches("px"), whole), |digits| (digits, 100.0));
         // Under a pixel, it was meant as a share.
         let number: f64 = digits.parse().ok().filter(|it| *it == 0.0 || *it >= 1.0 || whole == 100.0)?;
-        Some(number / whole).filter(|share| (0.0..=1.0).contains(share) && (*share > 0.0 || n < 2))
+        Some((number / whole * 1e5).round() / 1e5)
+            .filter(|share| (0.0..=1.0).contains(share) && (*share > 0.0 || n < 2))
     };
     let [Some(left), Some(top), Some(width), Some(height)] = [0, 1, 2, 3].map(share) else { return Err(wrong()) };
     let mut hidden = json!({ "left": left, "top": top, "width": width, "height": height });
@@ -145,7 +146,7 @@ impl Craft for Walkthrough {
         }
         let hide = draft::numbered("`hide`, entry", items(task.get("hide")).iter().map(|it| hidden(it, task)))?;
         let camera = if task.get("zoom") == false { Vec::new() } else { zooms::camera(&changes) };
-        let mut scenes = Vec::new();
+        let (mut scenes, mut seconds) = (Vec::new(), 0.0);
         scenes.extend(
             (!task.text("title").is_empty())
                 .then(|| json!({ "type": "title", "text": task.text("title"), "seconds": 2.5 })),
@@ -153,12 +154,19 @@ impl Craft for Walkthrough {
         let (ends, first) = (steps.iter().skip(1).map(|it| it.0).chain([f64::MAX]), steps.len() - titled);
         for (n, ((start, title), end)) in steps.iter().zip(ends).enumerate() {
             let within = live.iter().map(|[from, to]| ([from.max(*start), to.min(end)], 1.0));
-            let keep: Vec<_> = within.filter(|([from, to], _)| to - from > 0.1).collect();
+            let mut keep: Vec<_> = within.filter(|([from, to], _)| to - from > 0.1).collect();
             if keep.is_empty() {
                 return Err(vec![format!(
                     "nothing happens in the step `{title:.48}`; start it earlier, or leave it out"
                 )]);
             }
+            // A step lasts long enough for its title to be read.
+            let lacked =
+                if title.is_empty() { 0.0 } else { TITLED - keep.iter().map(|([from, to], _)| to - from).sum::<f64>() };
+            if let Some(([_, to], _)) = keep.last_mut().filter(|_| lacked > 0.0) {
+                *to = (*to + lacked).min(end - 0.1).min(recording.seconds).max(*to);
+            }
+            seconds += keep.iter().map(|([from, to], _)| to - from).sum::<f64>();
             let before = |time: f64| camera.partition_point(|key| key["at"].as_f64() < Some(time));
             let views = &camera[before(*start).saturating_sub(1)..camera.len().min(before(end) + 1)];
             let mut scene = scene(task, &keep);
@@ -170,7 +178,6 @@ impl Craft for Walkthrough {
             }
             scenes.push(draft::without_blanks(&scene));
         }
-        let seconds: f64 = live.iter().map(|[from, to]| to - from).sum();
         let mut report = json!({ "steps": titled, "seconds_removed": rounded(recording.seconds - seconds), "regions_hidden": hide.len() });
         super::by_rule(
             &mut report,

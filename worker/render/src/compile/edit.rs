@@ -95,6 +95,20 @@ impl Pane {
     }
 }
 
+/// A value on the way to the view `next`, along a curve that changes speed gradually and never overshoots.
+fn curved(camera: &[View], next: usize, share: f64, of: &dyn Fn(&View) -> f64) -> f64 {
+    let slope = |to: usize| {
+        let (from, to) = (camera.get(to.checked_sub(1)?)?, camera.get(to)?);
+        (to.ease.is_none() && to.at > from.at).then(|| (of(to) - of(from)) / (to.at - from.at).0)
+    };
+    let (from, to, own) = (&camera[next - 1], &camera[next], slope(next).unwrap_or(0.0));
+    let bend = |other: Option<f64>| {
+        other.map_or(0.0, |it| if it * own > 0.0 { 2.0 * it * own / (it + own) } else { 0.0 } - own)
+    };
+    let away = share * (1.0 - share) * ((1.0 - share) * bend(slope(next - 1)) - share * bend(slope(next + 1)));
+    of(from) + (of(to) - of(from)) * share + away * (to.at - from.at).0
+}
+
 impl<'a> Reel<'a> {
     pub fn new((clip, edit): (&'a Clip, &'a Edit), slot: Slot, stage: &Stage) -> Checked<Self> {
         let (stretches, rate) = (stretches(clip, edit, stage.library)?, stage.format.rate);
@@ -136,12 +150,15 @@ impl<'a> Reel<'a> {
         let next = camera.partition_point(|view| view.at.0 < time + 0.5 / self.rate.fps() - 0.001);
         let view = camera.get(next.saturating_sub(1))?;
         let Some(coming) = camera.get(next).filter(|_| next > 0) else { return Some(view.clone()) };
-        let share = eased(coming.ease, ((time - view.at.0) / (coming.at - view.at).0).clamp(0.0, 1.0));
-        let between = |from: Spot, to: Spot| [0, 1].map(|n| from[n] + (to[n] - from[n]) * share);
+        let share = ((time - view.at.0) / (coming.at - view.at).0).clamp(0.0, 1.0);
+        let value = |of: &dyn Fn(&View) -> f64| match coming.ease {
+            Some(ease) => of(view) + (of(coming) - of(view)) * eased(ease, share),
+            None => curved(camera, next, share, of),
+        };
         Some(View {
-            spot: between(view.spot, coming.spot),
-            second: view.second.map(|own| between(own, coming.second.unwrap_or(own))),
-            zoom: (view.zoom * (coming.zoom / view.zoom).powf(share)).max(1.0),
+            spot: [0, 1].map(|n| value(&|it| it.spot[n])),
+            second: view.second.map(|own| [0, 1].map(|n| value(&|it| it.second.unwrap_or(own)[n]))),
+            zoom: value(&|it| it.zoom.ln()).exp().max(1.0),
             ..view.clone()
         })
     }

@@ -144,11 +144,12 @@ fn keyed(color: Color) -> String {
     } else {
         ""
     };
-    format!("chromakey={}:0.11:0.07{spill},scale=out_color_matrix=bt709:out_range=tv,format=yuva420p", hex(color))
+    format!("chromakey={}:0.11:0.07{spill},scale=out_color_matrix=bt601:out_range=tv,format=yuva420p", hex(color))
 }
 
+/// ffmpeg's keying filters know no other matrix.
 fn stays_bt601(footage: &Footage) -> bool {
-    footage.matrix == Matrix::Bt601 && footage.light.is_none() && footage.key.is_none()
+    footage.matrix == Matrix::Bt601 && footage.light.is_none() || footage.key.is_some()
 }
 
 fn colour_filters(footage: &Footage, Size { width, height }: Size, studio: &Studio) -> Result<Vec<String>> {

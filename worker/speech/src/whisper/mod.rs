@@ -22,7 +22,7 @@ use self::encoder::Encoder;
 pub use self::shelf::Transcribers;
 pub use self::words::HeardWord;
 use self::words::Vocabulary;
-use crate::activity::{self, Activity, STEP, STEPS_A_SECOND, WINDOW};
+use crate::activity::{self, Activity, STEP, STEPS_A_SECOND};
 use crate::piper::THREADS;
 use crate::{Error, Result};
 
@@ -88,30 +88,33 @@ impl Whisper {
             return Err(Error::Text(format!("the model knows no language `{language}`; give a code such as en or de")));
         }
         let activity = Activity::of(samples);
-        let mut waiting = activity::windows(&activity.powers);
+        let (mut waiting, mut is_known) = (activity::windows(&activity.powers), !heard.language.is_empty());
         let work = || -> std::result::Result<(), Failed> {
             while !waiting.is_empty() && !listening.cancel.load(Ordering::Relaxed) {
                 let windows: Vec<_> = waiting.drain(..waiting.len().min(Self::TOGETHER)).collect();
                 let part = |window: &Range<usize>| &samples[window.start * STEP..samples.len().min(window.end * STEP)];
                 let mut readings: Vec<_> =
                     windows.iter().map(|it| self.decoder.open(&self.encoder.of(part(it)))).collect();
-                if heard.language.is_empty() {
-                    heard.language = self.language_of(&mut readings, &windows)?;
-                }
-                let opening = self.opening(&heard.language, listening.hesitations);
+                let language =
+                    if is_known { heard.language.clone() } else { self.language_of(&mut readings, &windows)? };
+                let opening = self.opening(&language, listening.hesitations);
                 for (window, written) in windows.iter().zip(self.write(&mut readings, &opening)?) {
                     let words = written.words(window, &self.vocabulary);
                     let is_sound = match words.is_empty() {
-                        // A few words may be lost in a whole window of music.
-                        true => written.is_silent() || window.len() < WINDOW * 2 / 3,
+                        // Words may be lost in a window that is mostly music.
+                        true => written.is_silent(),
                         false => written.is_whole && !passes_over(&words, window, &activity),
                     };
                     if is_sound || window.len() < SHORTEST * 2 {
+                        // Until then, the language may be one that was heard in music.
+                        if !words.is_empty() {
+                            (heard.language, is_known) = (language.clone(), true);
+                        }
                         heard.words.extend(words);
                     } else {
                         // The halves are new input, on which it seldom goes astray again.
-                        let third = window.len() / 3;
-                        let middle = activity::quietest(&activity.powers, window.start + third..window.end - third, 25);
+                        let edge = window.len() / 4;
+                        let middle = activity::quietest(&activity.powers, window.start + edge..window.end - edge, 25);
                         waiting.extend([window.start..middle, middle..window.end]);
                     }
                 }
@@ -119,9 +122,6 @@ impl Whisper {
             Ok(())
         };
         THREADS.run(work).map_err(|why| Error::Machine(format!("the model could not be read ({why}); run again")))?;
-        if heard.words.is_empty() {
-            heard.language.clear();
-        }
         heard.words.sort_by(|a, b| a.start.total_cmp(&b.start));
         Ok(heard)
     }

@@ -13,6 +13,9 @@ use crate::activity::STEPS_A_SECOND;
 /// A phrase that comes this often in a row, and fills this many tokens, is a loop and not speech.
 const LOOP: (usize, usize) = (4, 24);
 
+/// Attention moves to a word this many steps before it sounds, against the times of a voice that knows them.
+const EARLY: usize = 7;
+
 #[derive(Default)]
 pub(super) struct Written {
     tokens: Vec<usize>,
@@ -98,7 +101,7 @@ impl Written {
             return Vec::new();
         }
         let starts = timing::starts(&self.attention, window.len().div_ceil(2));
-        let time = |place: usize| (window.start + place * 2) as f64 / STEPS_A_SECOND;
+        let time = |place: usize| (window.start + place * 2 + EARLY).min(window.end) as f64 / STEPS_A_SECOND;
         vocabulary
             .words(self.tokens.iter().zip(starts.windows(2)).map(|(token, at)| (*token, time(at[0])..time(at[1]))))
     }

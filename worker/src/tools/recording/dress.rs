@@ -10,6 +10,8 @@ use crate::tools::{Outcome, failure};
 
 /// The words this far around an edit go with it, so that its owner can lengthen it.
 const AROUND: f64 = 60.0;
+/// A camera that aims lower has its face in the middle of the frame, or under that.
+const LOW: f64 = 0.62;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -37,7 +39,7 @@ fn key(View { at, aim, is_move }: View) -> Value {
         }
     };
     if is_move {
-        key["ease"] = "linear".into();
+        key["ease"] = "smooth".into();
     }
     key
 }
@@ -54,10 +56,16 @@ pub(in crate::tools) fn dress(
         words["name"] = "words.vtt".into();
     }
     let (cuts, sightings): (Vec<_>, Vec<_>) = seen.into_iter().map(|it| (it.cuts, it.sightings)).unzip();
-    let camera: Vec<Value> = reelmill_vision::camera(&sightings.concat(), &cuts.concat(), aspect.unwrap_or(1.0))
-        .into_iter()
-        .map(key)
-        .collect();
+    let views = reelmill_vision::camera(&sightings.concat(), &cuts.concat(), aspect.unwrap_or(1.0));
+    let has_room_above = views.first().is_some_and(|view| match view.aim {
+        Aim::Whole => true,
+        Aim::One([_, y]) => y > LOW,
+        Aim::Two(..) => false,
+    });
+    if let Some(hook) = film.pointer_mut("/scenes/0/layers/0").filter(|it| has_room_above && it["type"] == "hook") {
+        hook["position"] = "top".into();
+    }
+    let camera: Vec<Value> = views.into_iter().map(key).collect();
     for scene in film["scenes"].as_array_mut().into_iter().flatten().filter(|scene| scene.get("keep").is_some()) {
         for (key, value) in [("transcript", words.clone()), ("camera", camera.clone().into())] {
             if !value.is_null() && value != json!([]) {

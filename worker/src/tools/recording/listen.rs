@@ -35,7 +35,9 @@ fn length(recording: &Recording) -> Seconds {
 }
 
 pub(in crate::tools) fn describe(Describe { file, needs_picture, needs_sound }: Describe, call: &Call) -> Outcome {
-    let recording = file.probe(call)?;
+    let mut recording = file.probe(call)?;
+    // A cover that is stored as a moment of video is no picture of the talk.
+    recording.footage.take_if(|footage| !needs_picture && footage.length.0 < recording.length.0 / 2.0);
     let (seconds, footage) = (length(&recording), recording.footage.as_ref());
     let reason = match (footage, recording.sound) {
         (None, None) => "has no picture and no sound; give a recording",

@@ -15,10 +15,20 @@ pub(super) fn of(powers: &[f32]) -> Vec<[f64; 2]> {
     let length = powers.len() as f64 / STEPS_A_SECOND;
     let voiced = reelmill_render::voiced(powers, Seconds(length));
     let ends = [0.0].into_iter().chain(voiced.iter().map(|span| span.end.0));
-    ends.zip(voiced.iter().map(|span| span.start.0).chain([length]))
-        .filter(|(from, to)| from < to)
-        .map(Into::into)
-        .collect()
+    let pauses = ends.zip(voiced.iter().map(|span| span.start.0).chain([length])).filter(|(from, to)| from < to);
+    pauses.map(|(from, to)| narrowed(powers, from, to)).collect()
+}
+
+/// A breathy start of a word or its dying end is too soft to count as voice, but stands over its pause's own floor.
+fn narrowed(powers: &[f32], from: f64, to: f64) -> [f64; 2] {
+    let [first, end] = [from, to].map(|time| ((time * STEPS_A_SECOND).round() as usize).min(powers.len()));
+    let (own, mut sorted) = (&powers[first..end], powers[first..end].to_vec());
+    sorted.sort_by(f32::total_cmp);
+    let is_sound = |power: &&f32| **power > sorted[own.len() / 2] * 8.0 + 1e-8;
+    let most = (own.len() / 4).min(15);
+    let late = own.iter().take(most).take_while(is_sound).count() * usize::from(first > 0);
+    let early = own.iter().rev().take(most).take_while(is_sound).count() * usize::from(end < powers.len());
+    [first + late, end - early].map(|step| step as f64 / STEPS_A_SECOND)
 }
 
 /// The quietest moment from `from` to `to`.

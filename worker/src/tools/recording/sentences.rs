@@ -49,7 +49,7 @@ pub(super) fn of<'w>(words: &'w [HeardWord], powers: &[f32], seconds: f64) -> Ve
     }
     // Where the word before a joint may end, and where the word after it may start.
     let joint = |n: usize| match (n.checked_sub(1).map(|last| words[last].end), words.get(n).map(|next| next.start)) {
-        (Some(end), Some(start)) if start - end < 0.1 => [lull(powers, end.min(start) - 0.03, start + 0.1); 2],
+        (Some(end), Some(start)) if start - end < 0.1 => [lull(powers, end.min(start) - 0.08, start + 0.06); 2],
         (end, start) => {
             let (end, start) = (end.unwrap_or(-1.0), start.unwrap_or(seconds + 1.0));
             [end + TAIL.min((start - end) * 0.6), start - LEAD.min((start - end) * 0.4)]
@@ -99,7 +99,7 @@ pub(super) fn fillers(words: &mut [HeardWord], powers: &[f32]) -> Vec<[f64; 2]> 
         {
             continue;
         }
-        let (from, to) = (lull(powers, start - 0.06, start + 0.04), lull(powers, end - 0.03, end + 0.1));
+        let (from, to) = (lull(powers, start - 0.12, start + 0.04), lull(powers, end - 0.05, end + 0.1));
         let is_parted = [from, to].iter().all(|at| level(powers, *at, *at) < level(powers, from, to) - PARTED);
         if is_parted && (0.08..1.5).contains(&(to - from)) {
             found.push([from, to].map(rounded));

@@ -8,7 +8,7 @@ use reelmill_film::{Role, Seconds};
 use reelmill_render::Facts;
 use reelmill_shared::capability::TimedWord;
 use reelmill_shared::job::Failure;
-use reelmill_shared::transcript::{Transcript, rounded};
+use reelmill_shared::transcript::{Sentence, Transcript, rounded};
 use reelmill_speech::HeardWord;
 use reelmill_speech::activity::STEPS_A_SECOND;
 use serde::Deserialize;
@@ -175,7 +175,9 @@ pub(in crate::tools) fn transcript(input: Gather, call: &Call) -> Outcome {
     }
     let cues = reelmill_render::cues_of(&said, Seconds(about.seconds));
     let plain: String = sentences.iter().flat_map(|it| [&it.text, "\n"]).collect();
+    let line = |it: &Sentence| format!("{} [{}] {}\n", it.id, reelmill_film::publish::clock(it.start as u32), it.text);
     let texts = [
+        ("sentences.txt", sentences.iter().map(line).collect()),
         ("transcript.srt", subtitles::to_srt(&cues)),
         ("transcript.vtt", subtitles::to_vtt(&cues)),
         ("transcript.txt", plain),
