@@ -26,7 +26,7 @@ stages:
 
   - name: first
     produces: rewording
-    with: { parts: "{{ translation }}", own: "{{ own }}", files: "{{ into.own }}", seconds: "{{ recording.seconds }}" }
+    with: { parts: "{{ translation }}", own: "{{ own }}", files: "{{ into.own }}", recording: "{{ recording }}" }
 
   - name: tried
     pipeline: say-lines

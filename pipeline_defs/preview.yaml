@@ -4,6 +4,7 @@ stability: production
 inputs:
   film: { type: film }
   report: { type: data, default: {}, description: Not used; `template` takes it. }
+  files: { type: data, default: {}, description: Not used either. }
   frames: { type: number, default: 1, description: How many frames of each scene. }
 stages:
   - name: source

@@ -103,7 +103,13 @@ stages:
     review_focus:
       - Every command and every line of output is one that the topic gives
 
+  - name: one_kind
+    when: "{{ plan and (source or hide or steps or title) }}"
+    tool: refuse
+    with: { message: "`source`, `hide`, `steps` and `title` are for a recording; give them, or a `plan` or `topic`, not both" }
+
   - name: scripted
+    needs: [one_kind]
     when: "{{ plan }}"
     pipeline: template
     with: { film: "{{ plan.film }}", report: "{{ plan.report }}" }

@@ -125,7 +125,10 @@ fn an_episode_with_no_picture_gives_audiograms_cards_chapters_and_notes() {
         &[r"# \<b\>Table", "## Chapters\n\n- 0:00 ", "## Quotes"],
     );
 
-    project.write("own.yaml", "chapters: [{ sentence: 2, title: Bread }, { sentence: 7, title: Gardens }]");
+    project.write(
+        "own.yaml",
+        "chapters: [{ sentence: 2, title: Bread }, { sentence: 7, title: Gardens }]\nquotes: []\naudiograms: []",
+    );
     project.run(&format!("run podcast-repurpose {from} --set episode=@own.yaml")).exits(0);
     assert_eq!(project.text("out/details/podcast-repurpose/chapters.txt"), "0:00 Bread\n0:18 Gardens\n");
     project.run(&format!("run clip-factory {from} --set count=1")).exits(0);
@@ -165,6 +168,30 @@ fn a_talking_head_loses_its_pauses_its_filler_and_its_false_start() {
 }
 
 #[test]
+fn a_soft_speaker_is_no_pause_and_speech_after_the_last_frame_is_kept() {
+    let project = Project::new();
+    project.talk(&["This is loud.", "And this is soft.", "This is loud again."]);
+    let (picture, sound) = ("trim=end=5", "volume=-35dB:enable='between(t,3.5,6)'");
+    project.ffmpeg(&format!("-i talk.mov -vf {picture} -af {sound} {H264} -c:a pcm_s16le short.mov"));
+    std::fs::rename(project.path("short.mov"), project.path("talk.mov")).unwrap();
+    project.run(&format!("run talking-head {FROM_TALK} {STRIPES} --set punch_ins=no")).exits(0);
+    let video = project.video("out/talking-head.mp4");
+    let (sound, frames) = (video.sound(), video.frames());
+    let heard = |hertz: f64| {
+        (0..frames.len() / 3 - 1)
+            .filter(|n| sound.level(hertz, *n as f64 / 10.0..(n + 1) as f64 / 10.0) > -60.0)
+            .count()
+    };
+    assert!(
+        [300.0, 350.0, 400.0].map(heard).iter().all(|tenths| *tenths >= 14),
+        "{:?}",
+        [300.0, 350.0, 400.0].map(heard)
+    );
+    assert!(video.seconds("v") > 5.2 && video.seconds("v") < 6.6, "{}", video.seconds("v"));
+    assert_eq!(frames[frames.len() - 1].number(), 149);
+}
+
+#[test]
 fn a_silent_screen_is_cut_zoomed_titled_and_masked() {
     let project = Project::new();
     let typing = (0..10)
@@ -175,7 +202,7 @@ fn a_silent_screen_is_cut_zoomed_titled_and_masked() {
     project.ffmpeg(&format!(
         "-f lavfi -i color=white:s=320x180:r=30:d=26,{typing},{page},{caret} {H264} -colorspace smpte170m screen.mp4"
     ));
-    project.write("rows.csv", "id,source,steps,hide\nv,screen.mp4,Type a name; See the page,240 140 60 20\n");
+    project.write("rows.csv", "id,source,steps,hide\nv,screen.mp4,Type a name; See the page,\"240,140,60,20\"\n");
     project.run("run screen-demo --rows rows.csv --profile 320x180").exits(0);
     let frames = project.video("out/v.mp4").frames();
     assert_near(frames.len() as f64 / 30.0, 7.1, 0.4, "the length");
@@ -187,9 +214,13 @@ fn a_silent_screen_is_cut_zoomed_titled_and_masked() {
     assert!(frames[60].points(|it| !is_light(it)).iter().filter(|(_, y)| *y > 140).count() > 100, "there is no title");
 
     project
-        .run("run screen-demo --set source=screen.mp4 --set hide=0.1,0.1,0.2,0.2")
-        .exits(1)
-        .says(&["no region of the picture"]);
+        .write("rows.csv", "id,hide\na,0.1 0.1 0.2 0.2\nb,240 140 300 160\nc,9 9 9 9 5:00-6:00\nd,9 9 9 9 0:20-0:10\n");
+    project.run("run screen-demo --set source=screen.mp4 --rows rows.csv").exits(1);
+    for (reason, wanted) in
+        project.column("reason").iter().zip(["no region", "runs off", "hide nothing", "hide nothing"])
+    {
+        assert_mentions(reason, &[wanted]);
+    }
     project.run("run screen-demo").exits(1).says(&["nothing to show"]);
 }
 
@@ -211,6 +242,8 @@ fn a_narrated_screen_gets_its_steps_from_the_words_and_a_scripted_one_needs_no_r
 
     let plan = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/screen-demo/plan.yaml");
     project.run(&format!("run screen-demo --set plan=@{plan} {STRIPES}")).exits(0);
+    project.run(&format!("preview screen-demo --set plan=@{plan} {STRIPES}")).exits(0);
+    project.run(&format!("run screen-demo --set plan=@{plan} --set hide=9,9,9,9 --out no")).says(&["for a recording"]);
     assert!(
         project.video("out/screen-demo.mp4").seconds("v") > 8.0 && captions(&project, "screen-demo").contains("sheet")
     );

@@ -33,3 +33,7 @@ impl Letters {
         self.right_to_left * 2 > self.left_to_right
     }
 }
+
+pub fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}

@@ -39,7 +39,7 @@ pub use figure::Figure;
 pub use file::{Digest, FileRef, Media};
 pub use film::{Film, Reading, read};
 pub use layer::{Align, Ease, Layer};
-pub use letters::is_wide;
+pub use letters::{capitalised, is_wide};
 pub use problem::{Pointer, Problem, nearest, suggestion};
 pub use profile::{Margins, Profile, Quality, Shape};
 pub use scene::{Clip, Fit, Motion, Scene, SceneKind};

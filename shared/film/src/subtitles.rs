@@ -1,9 +1,12 @@
 //! SRT and WebVTT, read as editors really save them and written back clean.
 
+mod spoken;
+
 use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::spoken::spoken;
 use crate::Seconds;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -71,4 +71,14 @@ fn own_translations_need_no_key_and_lips_are_moved_only_on_request() {
     project.run(&format!("{run} --set lip_sync=yes")).exits(0);
     assert_color(project.video("out/v-1.mp4").frame(30).at(0.5, 0.3), GREEN, 12, "the provider's picture");
     project.run(&format!("{RUN} --set languages=German")).exits(1).says(&["not the code of a language"]);
+
+    project.talk(&[
+        "One thing is said.",
+        "Then a second.",
+        "Then a third.",
+        "Then a fourth.",
+        "Then a fifth.",
+        "The end.",
+    ]);
+    project.run(&run).exits(1).says(&["`de.srt` has nothing for what is said from 0:07 to 0:17"]);
 }

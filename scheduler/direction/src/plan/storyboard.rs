@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use reelmill_film::Figure;
+use reelmill_film::{Figure, capitalised};
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -27,11 +27,6 @@ static SERIES: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^:]+): ([^:]+,[^:
 fn length(text: &str) -> usize {
     // Scripts with no spaces have about two letters to a word.
     text.split_whitespace().count().max(text.chars().filter(|c| reelmill_film::is_wide(*c)).count() / 2)
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.trim().chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn unstopped(sentence: &str) -> &str {
@@ -72,7 +67,7 @@ fn stat(sentence: &str) -> Option<Value> {
 
 fn series(sentence: &str) -> Option<Value> {
     let found = SERIES.captures(sentence)?;
-    let points: Vec<String> = found[2].split(", ").chain([&found[3]]).map(capitalised).collect();
+    let points: Vec<String> = found[2].split(", ").chain([&found[3]]).map(|point| capitalised(point.trim())).collect();
     let is_point =
         |point: &String| length(point) <= SHORT && !["Or ", "But ", "So "].iter().any(|it| point.starts_with(it));
     let fits = points.len() <= 6 && points.iter().all(is_point) && length(&found[1]) <= SHORT;

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use reelmill_film::capitalised;
+
 use super::ranking::{Reading, stem};
-use super::{capitalised, shortened};
+use super::shortened;
 use crate::draft;
 
 pub(super) const TITLE_LETTERS: usize = 70;

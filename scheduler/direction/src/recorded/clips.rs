@@ -186,6 +186,9 @@ impl Craft for Clips {
             _ => Err(vec![format!("`drop` has `{it:.20}`; give numbers of clips, from 1 to {}", clips.len())]),
         });
         let dropped = dropped.collect::<Result<Vec<usize>, _>>()?;
+        if (1..=clips.len()).all(|number| dropped.contains(&number)) {
+            return Err(vec!["`drop` leaves no clip; keep at least one".to_owned()]);
+        }
         let numbered =
             videos(&clips, false, author, task, &recording)?.into_iter().zip(1..).filter(|(_, n)| !dropped.contains(n));
         let ranked = |(mut edit, number): (Value, usize)| {

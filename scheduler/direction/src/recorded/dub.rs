@@ -2,6 +2,7 @@
 
 use reelmill_film::subtitles::Cue;
 use reelmill_shared::tool::Descriptors;
+use reelmill_shared::transcript::Sentence;
 use reelmill_shared::transcript::{glossary_entry, rounded};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,8 @@ const VOICES: &str = "ar_JO-kareem-medium ca_ES-upc_ona-medium cs_CZ-jirka-mediu
 const MOST_LANGUAGES: usize = 50;
 /// In seconds, how far a line may run on into the quiet after its sentence.
 const SPARE: f64 = 1.5;
+/// In seconds, the most speech in a row that the user's own translation may pass over.
+const UNSAID: f64 = 5.0;
 const MOST_LETTERS: usize = 600;
 /// The sentences that a director is asked for at once, so that a reply is never cut off.
 const AT_ONCE: usize = 50;
@@ -211,12 +214,7 @@ impl Craft for Translation {
     fn accept(&self, draft: Value, _: Author, task: &Task, _: &Descriptors) -> Result<Accepted, Faults> {
         let (Draft { lines: said }, recording) = (draft::read(&draft)?, recording(task));
         let [first, last] = ["first", "last"].map(|key| task.get("part")[key].as_u64().unwrap_or(0) as usize);
-        let line = |it: &reelmill_shared::transcript::Sentence| Line {
-            id: it.id,
-            text: it.text.clone(),
-            start: it.start,
-            end: it.end,
-        };
+        let line = |it: &Sentence| Line { id: it.id, text: it.text.clone(), start: it.start, end: it.end };
         let mut lines = slots(recording.sentences.iter().map(line).collect(), recording.seconds);
         lines.retain(|line| (first..=last).contains(&line.id));
         if !said.iter().map(|it| it.sentence).eq(lines.iter().map(|it| it.id)) {
@@ -255,21 +253,31 @@ impl Craft for Rewording {
     }
 
     fn accept(&self, draft: Value, _: Author, task: &Task, _: &Descriptors) -> Result<Accepted, Faults> {
-        let (Draft { lines: said }, seconds) = (draft::read(&draft)?, task.get("seconds").as_f64().unwrap_or(0.0));
+        let (Draft { lines: said }, seconds) =
+            (draft::read(&draft)?, task.get("recording")["seconds"].as_f64().unwrap_or(0.0));
         let mut lines: Vec<Line> = items(task.get("parts"))
             .iter()
             .flat_map(|part| Vec::<Line>::deserialize(&part["lines"]).unwrap_or_default())
             .collect();
         if let Some((facts, file)) = items(task.get("own")).first().zip(items(task.get("files")).first()) {
             let wrong = |reason: &str| vec![format!("`{}` {reason}", text(&file["name"]))];
-            lines = slots(
-                own_lines(Vec::deserialize(&facts["cues"]).map_err(|_| wrong(text(&facts["unusable"])))?),
-                seconds,
-            );
+            let cues = Vec::deserialize(&facts["cues"]).map_err(|_| wrong(text(&facts["unusable"])))?;
+            lines = slots(own_lines(reelmill_film::subtitles::spoken(cues)), seconds);
             if lines.last().is_none_or(|last| last.start >= seconds) {
                 return Err(wrong(
                     "has no words, or goes on after the recording ends; give a translation of this recording",
                 ));
+            }
+            // The speaker is muted there, so nothing at all would be heard.
+            let said = recording(task).sentences;
+            let is_covered =
+                |it: &Sentence| lines.iter().any(|line| line.start < it.end + SPARE && it.start < line.end);
+            let gaps = said.chunk_by(|a, b| is_covered(a) == is_covered(b)).filter(|run| !is_covered(&run[0]));
+            if let Some(gap) = gaps.into_iter().find(|run| run.iter().map(|it| it.end - it.start).sum::<f64>() > UNSAID)
+            {
+                let [from, to] =
+                    [gap[0].start, gap[gap.len() - 1].end].map(|it| reelmill_film::publish::clock(it as u32));
+                return Err(wrong(&format!("has nothing for what is said from {from} to {to}; translate that too")));
             }
         }
         let reworded = |said: &Said| {

@@ -119,7 +119,11 @@ impl Craft for Episode {
         }))
     }
 
-    fn accept(&self, draft: Value, author: Author, task: &Task, _: &Descriptors) -> Result<Accepted, Faults> {
+    fn accept(&self, mut draft: Value, author: Author, task: &Task, _: &Descriptors) -> Result<Accepted, Faults> {
+        if let Some(own) = draft.as_object_mut().filter(|_| author == Author::User) {
+            let usual = self.by_rule(task).map(draft::object).unwrap_or_default();
+            *own = usual.into_iter().chain(std::mem::take(own)).collect();
+        }
         let (Draft { title, summary, chapters, audiograms, quotes }, recording) =
             (draft::read(&draft)?, recording(task));
         for (key, count) in [("audiograms", audiograms.len()), ("quotes", quotes.len())] {

@@ -89,10 +89,6 @@ fn shortened(text: &str, most: usize) -> String {
     }
 }
 
-fn capitalised(text: &str) -> String {
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
-}
-
 /// A clip scene that plays `keep`, which are spans with their zooms.
 fn scene(task: &Task, keep: &[([f64; 2], f64)]) -> Value {
     let stretch = |&([from, to], zoom): &([f64; 2], f64)| match zoom {

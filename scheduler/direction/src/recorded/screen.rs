@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use reelmill_film::Seconds;
+use reelmill_film::{Seconds, capitalised};
 use reelmill_shared::tool::Descriptors;
 use reelmill_shared::transcript::{Transcript, joined, rounded};
 use regex::Regex;
@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::zooms::{self, Change};
-use super::{capitalised, edit, publication, recording, scene, sentence, shortened, unshowable};
+use super::{edit, publication, recording, scene, sentence, shortened, unshowable};
 use crate::draft::{self, items};
 use crate::{Accepted, Author, Craft, Faults, Task};
 
@@ -48,7 +48,7 @@ struct Step {
 pub(crate) struct Walkthrough;
 
 /// `LEFT TOP WIDTH HEIGHT` in pixels or percentages, and perhaps `FROM-TO`.
-fn hidden(entry: &Value, task: &Task) -> Result<Value, String> {
+fn hidden(entry: &Value, task: &Task, seconds: f64) -> Result<Value, String> {
     let Some(typed) = entry.as_str() else { return Ok(entry.clone()) };
     let wrong = || {
         format!(
@@ -66,6 +66,10 @@ fn hidden(entry: &Value, task: &Task) -> Result<Value, String> {
             .filter(|share| (0.0..=1.0).contains(share) && (*share > 0.0 || n < 2))
     };
     let [Some(left), Some(top), Some(width), Some(height)] = [0, 1, 2, 3].map(share) else { return Err(wrong()) };
+    if left + width > 1.01 || top + height > 1.01 {
+        return Err(format!("`{typed:.60}` runs off the picture; give its width and height, not its far corner"));
+    }
+    let (width, height) = (width.max(0.01), height.max(0.01));
     let mut hidden = json!({ "left": left, "top": top, "width": width, "height": height });
     if parts.len() > 4 {
         let time = parts[4..].concat();
@@ -73,6 +77,11 @@ fn hidden(entry: &Value, task: &Task) -> Result<Value, String> {
             .split_once(['-', '–'])
             .and_then(|(from, to)| Seconds::parse(from).zip(Seconds::parse(to)))
             .ok_or_else(wrong)?;
+        if from >= to || from.0 >= seconds {
+            return Err(format!(
+                "`{typed:.60}` would hide nothing in a recording of {seconds:.0} s; correct its times"
+            ));
+        }
         (hidden["from"], hidden["to"]) = (json!(from), json!(to));
     }
     Ok(hidden)
@@ -144,7 +153,14 @@ impl Craft for Walkthrough {
             Some(first) if first.0 < live[0][0] + 1.0 => first.0 = 0.0,
             _ => steps.insert(0, (0.0, String::new())),
         }
-        let hide = draft::numbered("`hide`, entry", items(task.get("hide")).iter().map(|it| hidden(it, task)))?;
+        let mut regions = items(task.get("hide")).to_vec();
+        // One region that was typed with commas arrives as a list of its numbers.
+        if (4..=5).contains(&regions.len())
+            && regions[..3].iter().all(|it| it.as_str().is_some_and(|it| !it.contains(' ')))
+        {
+            regions = vec![draft::texts(task.get("hide")).join(" ").into()];
+        }
+        let hide = draft::numbered("`hide`, entry", regions.iter().map(|it| hidden(it, task, recording.seconds)))?;
         let camera = if task.get("zoom") == false { Vec::new() } else { zooms::camera(&changes) };
         let (mut scenes, mut seconds) = (Vec::new(), 0.0);
         scenes.extend(

@@ -46,7 +46,7 @@ impl Paragraphs {
 /// `solar power` is `SolarPower`. `C++` has none, since `#C` would be another tag.
 fn hashtag(tag: &str) -> Option<String> {
     let words: Vec<&str> = tag.split([' ', '-']).collect();
-    let capital = |word: &&str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect();
+    let capital = |word: &&str| crate::capitalised(word);
     let joined =
         if words.len() > 1 { words.iter().map(capital).collect::<Vec<String>>().concat() } else { tag.to_owned() };
     let joined = joined.replace(['\'', '’'], "");

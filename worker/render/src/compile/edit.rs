@@ -29,7 +29,7 @@ pub(super) fn stretches(clip: &Clip, edit: &Edit, library: &Library) -> Checked<
     if edit.keep.is_empty() {
         return Ok(vec![(clip.from..clip.from + media::remainder(clip, library)?, 1.0)]);
     }
-    let length = library.clip(&clip.media)?.0.length;
+    let length = library.whole_length(&clip.media)?;
     match edit.keep.iter().find(|it| it.span.end > length + media::OVERRUN || it.span.start >= length) {
         Some(late) => {
             let message =

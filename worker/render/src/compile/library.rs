@@ -5,7 +5,7 @@ use std::io::Read;
 
 use reelmill_film::subtitles::{self, Cue};
 use reelmill_film::voice::Spoken;
-use reelmill_film::{FileRef, Media, Problem, Role, limits};
+use reelmill_film::{FileRef, Media, Problem, Role, Seconds, limits};
 use serde::{Deserialize, Serialize};
 
 use super::characters::Rig;
@@ -111,6 +111,14 @@ impl Library {
 
     pub(super) fn aspect(&self, media: &Media) -> Checked<f64> {
         self.find(media, Role::Image, |facts| if let Facts::Image { aspect } = facts { Some(*aspect) } else { None })
+    }
+
+    /// Of a clip's picture, or of its sound if that goes on after the last frame.
+    pub(super) fn whole_length(&self, media: &Media) -> Checked<Seconds> {
+        self.find(media, Role::Clip, |facts| match facts {
+            Facts::Recording(it) => Some(Seconds(it.footage.as_ref()?.length.0.max(it.length.0))),
+            _ => None,
+        })
     }
 
     pub(super) fn clip(&self, media: &Media) -> Checked<(&Footage, Option<u32>)> {

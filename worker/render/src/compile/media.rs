@@ -21,7 +21,8 @@ const MOST_PIXELS: f64 = 40e6;
 /// What is left of a clip between its `from` and its `to`.
 pub(super) fn remainder(clip: &Clip, library: &Library) -> Checked<Seconds> {
     let (media, length) = (&clip.media, library.clip(&clip.media)?.0.length);
-    if clip.to.is_some_and(|to| to > length + OVERRUN) {
+    let whole = library.whole_length(media)?;
+    if clip.to.is_some_and(|to| to > whole + OVERRUN) {
         return Err(past_the_end("to", length, media));
     }
     after(clip.from, clip.to.filter(|to| *to < length).unwrap_or(length), media)

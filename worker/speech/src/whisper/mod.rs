@@ -58,8 +58,8 @@ pub struct Heard {
 }
 
 impl Whisper {
-    /// How many windows are decoded together. It fills the rows of a kernel.
-    pub const TOGETHER: usize = 6;
+    /// How many windows are decoded together. They share each pass over the weights, and each holds 37 MB.
+    pub const TOGETHER: usize = 3;
 
     fn load(folder: &Path) -> std::result::Result<Self, Failed> {
         let (shape, tokens): (Shape, Tokens) =

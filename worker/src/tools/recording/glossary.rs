@@ -39,8 +39,9 @@ impl Entry<'_> {
     /// `is_name` says that it was written with a capital inside a sentence.
     fn fits(&self, heard: &str, count: usize, is_name: bool) -> bool {
         if heard == self.letters {
-            // "Will" must not take every "will", nor "Notion" each "not ion".
-            let is_plain = self.words == 1 && self.name.chars().skip(1).all(char::is_lowercase);
+            // "Will" must not take every "will", "US" every "us", nor "Notion" each "not ion".
+            let is_mixed = self.name.contains(char::is_lowercase) && self.name.chars().skip(1).any(char::is_uppercase);
+            let is_plain = self.words == 1 && !is_mixed && !self.name.contains(char::is_numeric);
             return self.is_spelt_out || is_name || !is_plain || count > 1 && heard.len() > 7;
         }
         let likeness = || strsim::normalized_levenshtein(heard, &self.letters);
@@ -67,6 +68,9 @@ pub(super) fn correct(words: &mut Vec<HeardWord>, glossary: &[String]) -> BTreeM
             is_spelt_out,
         })
         .collect();
+    // Marks make no sound, so nothing tells "C++" from "C".
+    let is_heard = |name: &str| name.starts_with(char::is_alphanumeric) && name.ends_with(char::is_alphanumeric);
+    entries.retain(|it| it.is_spelt_out || is_heard(it.name) || it.letters.len() > 3);
     entries.retain(|entry| !entry.letters.is_empty() && !entry.name.is_empty());
     let (mut corrections, mut corrected, mut n) = (BTreeMap::new(), Vec::<HeardWord>::new(), 0);
     let most = entries
@@ -84,6 +88,7 @@ pub(super) fn correct(words: &mut Vec<HeardWord>, glossary: &[String]) -> BTreeM
             let fits = |entry: &&Entry| (heard == entry.letters) == is_exact && entry.fits(&heard, count, is_name);
             let is_parted = count > 1 && bare.contains([',', '?', '!']);
             let name = entries.iter().find(fits).filter(|entry| entry.is_spelt_out || !is_parted)?.name;
+            let name = if heard == letters(name) && text.contains(name) { bare } else { name };
             Some((count, text.replacen(bare, name, 1), (bare.to_owned(), name.to_owned())))
         };
         // The fewest words that sound like it, so that a neighbour such as "a" is never swallowed.
@@ -129,5 +134,7 @@ mod tests {
     fn ordinary_words_are_left_alone() {
         let heard = "Mark it, and we will eat an apple with Tim at the market.";
         assert_eq!(corrected(heard, "Will; Apple; Marc; Tom"), heard);
+        let heard = "Tell us who wrote it in C++ or C# or C, on .NET, with a net gain at Yahoo! today.";
+        assert_eq!(corrected(heard, "US; WHO; IT; C++; .NET; Yahoo!"), heard);
     }
 }

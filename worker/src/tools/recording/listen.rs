@@ -30,8 +30,10 @@ pub(in crate::tools) struct Describe {
     needs_sound: bool,
 }
 
+/// A screen recorder may write no frames while nothing moves, so the sound can go on long after the last.
 fn length(recording: &Recording) -> Seconds {
-    recording.footage.as_ref().map_or(recording.length, |footage| footage.length)
+    let picture = recording.footage.as_ref().map(|footage| footage.length);
+    picture.filter(|it| recording.sound.is_none() || recording.length.0 < it.0 + 0.5).unwrap_or(recording.length)
 }
 
 pub(in crate::tools) fn describe(Describe { file, needs_picture, needs_sound }: Describe, call: &Call) -> Outcome {

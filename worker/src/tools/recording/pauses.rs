@@ -1,6 +1,7 @@
 //! A recording's pauses, and holding the times of words to them. A model's times are near, and the sound's are exact.
 
 use reelmill_film::Seconds;
+use reelmill_shared::transcript::joined;
 use reelmill_speech::HeardWord;
 use reelmill_speech::activity::{self, STEPS_A_SECOND};
 
@@ -10,6 +11,9 @@ const MARKED: f64 = 0.15;
 /// No word has so long a pause inside it.
 const LONG: f64 = 0.4;
 const BRIEFEST_WORD: f64 = 0.04;
+/// In power: a soft voice is 18 dB under the loud vowels, and still 12 dB over the room.
+const SOFT: f32 = 63.0;
+const AUDIBLE: f32 = 16.0;
 
 pub(super) fn of(powers: &[f32]) -> Vec<[f64; 2]> {
     let length = powers.len() as f64 / STEPS_A_SECOND;
@@ -29,6 +33,26 @@ fn narrowed(powers: &[f32], from: f64, to: f64) -> [f64; 2] {
     let late = own.iter().take(most).take_while(is_sound).count() * usize::from(first > 0);
     let early = own.iter().rev().take(most).take_while(is_sound).count() * usize::from(end < powers.len());
     [first + late, end - early].map(|step| step as f64 / STEPS_A_SECOND)
+}
+
+/// Pauses are found against the loudest voice. This takes out of them the stretches of `said` that have a softer one.
+pub(super) fn spare_soft(pauses: &mut Vec<[f64; 2]>, powers: &[f32], said: impl Iterator<Item = [f64; 2]>) {
+    let mut sorted = powers.to_vec();
+    sorted.sort_by(f32::total_cmp);
+    let [room, loud] =
+        [0.02, 0.97].map(|share| sorted.get((sorted.len() as f64 * share) as usize).map_or(0.0, |it| *it));
+    let is_soft = |span: &[f64; 2]| {
+        let [from, to] = span.map(|time| ((time * STEPS_A_SECOND) as usize).min(powers.len()));
+        let peak = powers[from..to.max(from)].iter().copied().fold(0.0, f32::max);
+        peak < loud / SOFT && peak > room * AUDIBLE + 1e-8
+    };
+    let soft = joined(said.filter(is_soft).map(|[from, to]| [from - DOUBT, to + DOUBT]).collect(), LONG);
+    let rest = |&[from, to]: &[f64; 2]| {
+        let over = soft[soft.partition_point(|it| it[1] <= from)..].iter().take_while(move |it| it[0] < to);
+        let starts = [from].into_iter().chain(over.clone().map(|it| it[1]));
+        starts.zip(over.map(|it| it[0]).chain([to])).filter(|(from, to)| from < to).map(<[f64; 2]>::from)
+    };
+    *pauses = pauses.iter().flat_map(rest).collect();
 }
 
 /// The quietest moment from `from` to `to`.

@@ -85,6 +85,10 @@ pub(super) fn of<'w>(words: &'w [HeardWord], powers: &[f32], seconds: f64) -> Ve
     sentences
 }
 
+pub(super) fn is_filler(word: &HeardWord) -> bool {
+    FILLERS.contains(&word.text.trim_matches(|it: char| !it.is_alphanumeric()).to_lowercase().as_str())
+}
+
 /// The English fillers that can be cut out. Their words and their neighbours are moved to where those cuts are.
 pub(super) fn fillers(words: &mut [HeardWord], powers: &[f32]) -> Vec<[f64; 2]> {
     let mut found = Vec::new();
@@ -93,10 +97,7 @@ pub(super) fn fillers(words: &mut [HeardWord], powers: &[f32]) -> Vec<[f64; 2]> 
         let bare = text.trim_matches(|it: char| !it.is_alphanumeric());
         // "ER" is a place, and "mm" after a number a length.
         let is_unit = n.checked_sub(1).is_some_and(|last| words[last].text.ends_with(|it: char| it.is_ascii_digit()));
-        if !FILLERS.contains(&bare.to_lowercase().as_str())
-            || bare.ends_with(char::is_uppercase)
-            || (is_unit && bare == "mm")
-        {
+        if !is_filler(&words[n]) || bare.ends_with(char::is_uppercase) || (is_unit && bare == "mm") {
             continue;
         }
         let (from, to) = (lull(powers, start - 0.12, start + 0.04), lull(powers, end - 0.05, end + 0.1));

@@ -93,10 +93,9 @@ impl Heard {
 /// Between a cue's own times, words are spread over where there is sound.
 fn subtitled(cues: &[Cue], pauses: &[[f64; 2]]) -> Vec<HeardWord> {
     let mut words = Vec::<HeardWord>::new();
-    for (cue, next) in cues.iter().zip(cues.iter().skip(1).map(Some).chain([None])) {
-        let end = next.map(|next| next.start).filter(|next| *next > cue.start && *next < cue.end).unwrap_or(cue.end);
+    for cue in cues {
         let edges: Vec<_> =
-            [(0, cue.start)].into_iter().chain(cue.marks.iter().copied()).chain([(cue.text.len(), end)]).collect();
+            [(0, cue.start)].into_iter().chain(cue.marks.iter().copied()).chain([(cue.text.len(), cue.end)]).collect();
         for [(first, from), (last, to)] in edges.array_windows().copied() {
             let from = from.0.max(words.last().map_or(0.0, |last| last.end));
             let near = pauses[pauses.partition_point(|it| it[1] <= from)..].iter().take_while(|it| it[0] < to.0);
@@ -122,7 +121,7 @@ fn read_subtitles(source: &Source, seconds: f64, call: &Call) -> Result<Vec<Cue>
                 "has a caption at {:.0} s, and the recording ends at {seconds:.0} s; give the subtitles of this recording",
                 late.start.0
             ))),
-            None => Ok(cues),
+            None => Ok(subtitles::spoken(cues)),
         },
         Facts::Unusable(reason) => Err(source.refusal(&reason)),
         _ => Ok(Vec::new()),
@@ -136,12 +135,30 @@ pub(in crate::tools) fn transcript(input: Gather, call: &Call) -> Outcome {
     let mut pauses = pauses::of(&powers);
     let found = heard.iter().max_by_key(|it| it.words.len()).map(|it| it.language.clone()).unwrap_or_default();
     let mut words: Vec<HeardWord> = match &subtitles {
-        Some(subtitles) => subtitled(&read_subtitles(subtitles, about.seconds, call)?, &pauses),
+        Some(subtitles) => {
+            let cues = read_subtitles(subtitles, about.seconds, call)?;
+            let seconds = cues.iter().flat_map(|cue| {
+                let starts = (0..).map(|half: u32| cue.start.0 + f64::from(half) / 2.0);
+                starts
+                    .take_while(|start| *start < cue.end.0.min(about.seconds))
+                    .map(|start| [start, cue.end.0.min(start + 1.0)])
+            });
+            pauses::spare_soft(&mut pauses, &powers, seconds.filter(|[from, to]| to - from > 0.5));
+            subtitled(&cues, &pauses)
+        }
         None => {
-            heard.into_iter().zip(&listened.passages).flat_map(|(heard, passage)| heard.words(&passage.spans)).collect()
+            let passages = heard.into_iter().zip(&listened.passages);
+            let words: Vec<_> = passages.flat_map(|(heard, passage)| heard.words(&passage.spans)).collect();
+            // One word alone may be misplaced in a real pause.
+            pauses::spare_soft(&mut pauses, &powers, words.array_windows().map(|[word, next]| [word.start, next.end]));
+            words
         }
     };
     words.retain(|word| word.start < about.seconds && !word.text.trim().is_empty());
+    // A model that is asked for hesitations hears some in any noise.
+    if words.iter().all(sentences::is_filler) {
+        words.clear();
+    }
     if words.is_empty() && needs_speech {
         return Err(source.refusal(
             "has no speech that could be made out; give a recording of somebody talking, or its `subtitles`",

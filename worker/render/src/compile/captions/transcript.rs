@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use reelmill_film::Seconds;
+use reelmill_film::capitalised;
 use reelmill_film::subtitles::Cue;
 
 use super::phrases::{self, Timed};
@@ -58,11 +59,6 @@ pub(super) fn through(
     }
     shown.iter_mut().for_each(|cue| cue.text.truncate(cue.text.trim_end().len()));
     shown
-}
-
-/// For a sentence that has lost its first word.
-fn capitalised(word: &str) -> String {
-    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
 }
 
 #[cfg(test)]
