@@ -31,6 +31,19 @@ server:
   token:
   # The s3://bucket/prefix places under which the API may deliver.
   deliver_to: []
+  # Where the board links a video's trace, such as http://localhost:16686/trace/{trace}
+  trace_url:
+
+# They are signed with REELMILL_WEBHOOK_SECRET, from the environment or `.env`.
+webhooks:
+  # Told of every batch that is submitted through the API and names no address of its own.
+  url:
+  # The addresses under which a batch may name its own.
+  allow: []
+
+mcp:
+  # Let an agent approve paid tools and costly calls, and set budgets.
+  may_spend: false
 
 # How many jobs run at once.
 slots:

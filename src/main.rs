@@ -1,6 +1,7 @@
 //! The command line.
 
 mod commands;
+mod delegate;
 mod deliver;
 mod follow;
 mod prepare;
@@ -17,7 +18,7 @@ use reelmill_scheduler::Verb;
 use reelmill_shared::config::Config;
 
 use crate::commands::{
-    Exit, Office, Setup, amend, answer, audit, check, doctor, explain, gc, init, pipelines, plan, preview, run,
+    Exit, Office, Setup, amend, answer, audit, check, doctor, explain, gc, init, mcp, pipelines, plan, preview, run,
     scheduler, schema, status, tools, worker,
 };
 
@@ -36,6 +37,9 @@ struct Cli {
     /// Report as JSON on standard output
     #[arg(long, global = true)]
     json: bool,
+    /// For the scheduler's drafts: work in this folder, and read no file of a batch from outside it
+    #[arg(long, global = true, hide = true)]
+    within: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -66,8 +70,10 @@ enum Command {
     Answer(answer::Args),
     /// List the paid calls, and check the budget's counters against them
     Audit(audit::Args),
-    /// Serve the API and hand out jobs; with no queue configured, also work them
+    /// Serve the API and the board, and hand out jobs; with no queue configured, also work them
     Scheduler(scheduler::Args),
+    /// Offer these commands to an agent, over the Model Context Protocol
+    Mcp,
     /// Work a fleet's jobs
     Worker(worker::Args),
     /// Delete old batches, and the cached work and files that nothing uses
@@ -84,9 +90,17 @@ enum Command {
     Schema(schema::Args),
 }
 
-async fn execute(Cli { command, config, server, json }: Cli) -> anyhow::Result<Exit> {
-    let config = || Config::load(config.as_deref()).map_err(anyhow::Error::msg);
+async fn execute(Cli { command, config, server, json, within }: Cli) -> anyhow::Result<Exit> {
     let server = server.filter(|server| !server.is_empty());
+    let delegate = delegate::Delegate { config: config.clone(), server: server.clone() };
+    let config = || {
+        let mut config = Config::load(config.as_deref()).map_err(anyhow::Error::msg)?;
+        if let Some(folder) = &within {
+            config.home = std::path::absolute(&config.home)?;
+            reelmill_shared::document::confine(folder)?;
+        }
+        anyhow::Ok(config)
+    };
     let setup = || config().map(|config| Setup { config, server: server.clone() });
     let office = async || Office::open(&setup()?).await;
     match command {
@@ -103,7 +117,8 @@ async fn execute(Cli { command, config, server, json }: Cli) -> anyhow::Result<E
         Command::Reroll(args) => amend::amend(Verb::Reroll, args.into(), office().await?, json).await,
         Command::Answer(args) => answer::answer(args, office().await?, json).await,
         Command::Audit(args) => audit::audit(args, office().await?, json).await,
-        Command::Scheduler(args) => scheduler::scheduler(args, &config()?).await,
+        Command::Scheduler(args) => scheduler::scheduler(args, delegate, &config()?).await,
+        Command::Mcp => mcp::mcp(delegate, &config()?).await,
         Command::Worker(args) => worker::worker(args, &config()?).await,
         Command::Gc(_) if server.is_some() => {
             anyhow::bail!("gc works on the stores themselves; run it with the scheduler's settings and no --server")

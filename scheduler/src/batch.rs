@@ -8,6 +8,7 @@ use reelmill_shared::money::Money;
 use reelmill_shared::package::Package;
 use reelmill_shared::rules::Rules;
 use reelmill_shared::time::Moment;
+use reelmill_shared::tool::Class;
 use reelmill_shared::{Digest, FileRef, Pointer, Problem, hash};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -24,7 +25,7 @@ pub(crate) const UNFINISHED: &str = "unfinished";
 pub(crate) const SAMPLE: &str = "sample";
 
 /// A short hash of a batch's name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct BatchId(pub(crate) String);
 
 impl BatchId {
@@ -80,7 +81,7 @@ impl fmt::Display for BatchId {
 }
 
 /// All of a batch but its rows. It names files only by their hashes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Spec {
     pub name: String,
@@ -109,10 +110,16 @@ pub struct Spec {
     /// Grants every approval that this submission would stop for.
     #[serde(default)]
     pub yes: bool,
+    /// The address that is told of its videos.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub webhook: Option<String>,
+    /// The submitter's own, which each webhook gives back.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub metadata: Value,
     pub rows: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub quality: String,
@@ -153,6 +160,14 @@ impl Batch {
         grant.starts_with(&Self::gate(""))
     }
 
+    pub fn is_spending(grant: &str) -> bool {
+        grant.starts_with("tool:") || grant.starts_with("cost:")
+    }
+
+    pub fn webhook(&self) -> Option<&str> {
+        self.spec.webhook.as_deref().filter(|_| !self.spec.preflight)
+    }
+
     pub fn allows(&self, row: &Row, video: &str, grant: &str, usd: Money) -> bool {
         let granted = self.grants.get(grant).into_iter().chain(row.grants.get(&format!("{grant}@{video}")));
         self.spec.yes || self.spec.preflight || granted.max().is_some_and(|most| *most >= usd)
@@ -164,7 +179,7 @@ impl Batch {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RowInputs {
     pub values: Map<String, Value>,
@@ -176,11 +191,12 @@ pub struct RowInputs {
     pub fonts: Vec<Value>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewRow {
     pub id: String,
     /// [`RowInputs`], left as text until the row's turn comes.
+    #[schemars(with = "RowInputs")]
     pub inputs: Box<RawValue>,
     /// Why it is not to be made now. A video that is already made and unchanged stays.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -257,14 +273,14 @@ impl Row {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct RowResult {
     pub id: String,
     /// Empty when the row has been opened again.
     pub lines: Vec<Line>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Ok,
@@ -292,7 +308,7 @@ impl fmt::Display for Status {
 }
 
 /// One video, and one line of `results.csv`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Line {
     pub id: String,
     pub status: Status,
@@ -330,7 +346,7 @@ impl Line {
 }
 
 /// A job that a real run of a preflight batch would need.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Forecast {
     pub stage: String,
     /// Unknown while its input depends on a job that has not run.
@@ -343,7 +359,7 @@ pub struct Forecast {
 }
 
 /// The jobs of the rows under way, for progress bars and `status`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Progress {
     pub jobs_done: u64,
     pub jobs_reused: u64,
@@ -351,4 +367,13 @@ pub struct Progress {
     pub jobs_waiting: u64,
     /// What is holding its jobs up, if anything is.
     pub held_by: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub classes: BTreeMap<Class, Backlog>,
+}
+
+/// The jobs of one class.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Backlog {
+    pub running: u64,
+    pub waiting: u64,
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Ranking, Verb};
 
 /// An entry in a row's log, written in the same commit as what follows from it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Decision {
     pub at: Moment,
     pub video: String,
@@ -19,7 +19,7 @@ pub struct Decision {
     pub choice: Choice,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(tag = "choice", rename_all = "snake_case")]
 pub enum Choice {
     Ran {
@@ -70,7 +70,7 @@ pub enum Choice {
 }
 
 /// A job's call to a provider or to an outside tool.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Call {
     pub tool: String,
     pub estimate_usd: Money,

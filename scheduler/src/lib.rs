@@ -9,11 +9,13 @@ mod decision;
 mod desk;
 mod dispatch;
 pub mod gc;
+mod outbox;
+mod roster;
 mod run;
 mod scheduler;
 mod selection;
 
-pub use batch::{BatchId, Forecast, Line, NewRow, Progress, RowInputs, RowResult, Settings, Spec, Status};
+pub use batch::{Backlog, BatchId, Forecast, Line, NewRow, Progress, RowInputs, RowResult, Settings, Spec, Status};
 pub use decision::{Call, Choice, Decision};
 pub use desk::{Amendment, Assignment, Audit, Desk, DeskError, Question, Submission, Summary, Verb};
 pub use scheduler::{Remit, Scheduler};

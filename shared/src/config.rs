@@ -37,6 +37,8 @@ pub struct Config {
     pub queue: Queue,
     pub artifacts: Artifacts,
     pub server: Server,
+    pub webhooks: Webhooks,
+    pub mcp: Mcp,
     slots: SlotCounts,
     pub fleet: Fleet,
     pub retention: Retention,
@@ -82,6 +84,18 @@ pub struct Server {
     #[serde(deserialize_with = "token")]
     pub token: Option<String>,
     pub deliver_to: Vec<String>,
+    pub trace_url: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Webhooks {
+    pub url: Option<String>,
+    pub allow: Vec<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Mcp {
+    pub may_spend: bool,
 }
 
 /// The usual error for a value of the wrong type would repeat the value.

@@ -1,5 +1,7 @@
 //! The part of a job that is done elsewhere, or for money.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -41,8 +43,27 @@ pub struct Errand {
     pub lapses: u32,
 }
 
+/// The calls to one provider's account, from all workers.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Traffic {
+    /// No request leaves before this, in milliseconds by the store's clock.
+    pub next: f64,
+    /// The jobs that have a call under way, and until when that is believed.
+    pub seats: BTreeMap<Digest, Moment>,
+    pub paused: Option<(Moment, String)>,
+    /// A video that was opened after the pause has tried it again.
+    #[serde(default)]
+    pub is_resumed: bool,
+}
+
+impl Traffic {
+    pub fn record(account: &str) -> String {
+        format!("account/{account}")
+    }
+}
+
 /// Why a video waits.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Hold {
     /// It ends with the next step.
     pub reason: String,
@@ -50,7 +71,7 @@ pub struct Hold {
     pub need: Need,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(tag = "need", rename_all = "snake_case")]
 pub enum Need {
     /// Somebody's yes to what `grant` names, for calls of up to `usd`.
@@ -69,4 +90,11 @@ pub enum Need {
     Repair,
     /// Nothing: the job was given up, and may be asked for again.
     Withdrawn,
+}
+
+impl Need {
+    /// Whether `approve` or `answer` meets it.
+    pub fn is_decision(&self) -> bool {
+        matches!(self, Self::Approval { .. } | Self::Budget | Self::Answer)
+    }
 }

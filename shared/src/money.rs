@@ -6,8 +6,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// Whole micro-dollars. In files and in the API it is written as dollars.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "f64", into = "f64")]
+#[schemars(description = "In dollars.", extend("minimum" = 0, "maximum" = MOST_DOLLARS))]
 pub struct Money(pub i64);
 
 /// Far above any budget, and low enough that sums stay exact in every store.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::FileRef;
 
 /// A reviewed video and all that goes with it. It holds no id or path: the submitter names the files.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Package {
     pub videos: Vec<Rendition>,
     /// By their names in the video's `details` folder.
@@ -19,7 +19,7 @@ pub struct Package {
     pub media: Vec<FileRef>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Rendition {
     pub profile: String,
     pub file: FileRef,

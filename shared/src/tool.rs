@@ -10,7 +10,9 @@ use crate::capability::{self, Aspect, Capability};
 use crate::money::Money;
 
 /// Which workers take a tool's jobs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Class {
     /// Keeps a core busy.
@@ -53,7 +55,7 @@ impl Class {
 /// How many jobs of each class can run at once.
 pub type Slots = BTreeMap<Class, usize>;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Descriptor {
     pub name: String,
     /// Part of every job's key: a new version redoes the work.
@@ -110,7 +112,7 @@ pub struct Usage {
     pub output_tokens: Option<f64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Account {
     /// The provider's, such as `fal`. Users pin and forbid by this, or by a tool's own name.
     pub name: String,
@@ -122,7 +124,7 @@ pub struct Account {
 }
 
 /// What selection knows of a tool beforehand. An empty list sets no limit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Offer {
     /// Features, such as `seed`, `word_times` or `consistent_character`. An optional key of the input, such as a

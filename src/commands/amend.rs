@@ -24,6 +24,9 @@ pub struct Approval {
     /// The batch's new total, in dollars
     #[arg(long, value_name = "USD")]
     budget: Option<Money>,
+    /// Pass only checkpoints and samples, and no paid tool or costly call
+    #[arg(long, conflicts_with = "budget")]
+    no_spending: bool,
 }
 
 #[derive(clap::Args)]
@@ -66,8 +69,8 @@ impl From<Args> for Order {
 }
 
 impl From<Approval> for Order {
-    fn from(Approval { which, budget }: Approval) -> Self {
-        which.with(Amendment { budget_usd: budget, ..Amendment::default() })
+    fn from(Approval { which, budget, no_spending }: Approval) -> Self {
+        which.with(Amendment { budget_usd: budget, no_spending, ..Amendment::default() })
     }
 }
 

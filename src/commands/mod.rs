@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod explain;
 pub mod gc;
 pub mod init;
+pub mod mcp;
 pub mod pipelines;
 pub mod plan;
 pub mod preview;

@@ -53,14 +53,19 @@ fn yaml_files(folder: &str) -> impl Iterator<Item = PathBuf> {
     paths.filter(|path| path.is_file() && path.extension().is_some_and(|it| it == "yaml" || it == "yml"))
 }
 
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn built_in() -> BTreeMap<String, Value> {
+    let named = BUILT_IN.files().map(|file| (stem(file.path()), file.contents_utf8().unwrap_or_default()));
+    named.map(|(name, text)| (name.clone(), entry(&name, None, document::parse(text)))).collect()
+}
+
 /// By the name that `run` takes.
 fn all() -> BTreeMap<String, Value> {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let mut all = BTreeMap::new();
+    let mut all = built_in();
     let mut add = |name: String, file: Option<&Path>, document| all.insert(name.clone(), entry(&name, file, document));
-    for file in BUILT_IN.files() {
-        add(stem(file.path()), None, document::parse(file.contents_utf8().unwrap_or_default()));
-    }
     for path in yaml_files("pipeline_defs") {
         let is_named = path.extension().is_some_and(|it| it == "yaml");
         add(if is_named { stem(&path) } else { path.display().to_string() }, Some(&path), document::read(&path));

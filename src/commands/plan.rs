@@ -3,9 +3,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use reelmill_scheduler::Status;
+use reelmill_scheduler::api::{Plan, PlannedStage as Stage};
 use reelmill_shared::money::Money;
 use reelmill_shared::tool::Class;
-use serde::Serialize;
 use serde_json::json;
 
 use super::check::{Preflight, preflight};
@@ -14,19 +14,6 @@ use crate::terminal;
 
 /// Seconds of one core for a job that gives no estimate of its own.
 const SMALL_JOB: f64 = 0.01;
-
-#[derive(Default, Serialize)]
-struct Stage {
-    stage: String,
-    jobs: usize,
-    /// Asked for by an earlier row too.
-    shared: usize,
-    cached: usize,
-    to_run: usize,
-    core_seconds: f64,
-    /// The most that the jobs to run can cost, or for those whose input is not known yet, what such a call usually does.
-    cost_usd: Money,
-}
 
 pub async fn plan(args: run::Args, setup: &Setup, json: bool) -> Result<Exit> {
     let Some(Preflight { rows, lines, findings }) = preflight(&args, setup).await? else {
@@ -59,8 +46,8 @@ pub async fn plan(args: run::Args, setup: &Setup, json: bool) -> Result<Exit> {
     );
     let cost: Money = stages.iter().map(|stage| stage.cost_usd).sum();
     if json {
-        let plan = json!({ "rows": rows, "videos": videos, "jobs": jobs, "stages": stages, "seconds": seconds, "slots": slots, "cost_usd": cost, "problems": findings });
-        terminal::json(&plan);
+        let problems = findings.iter().map(|finding| json!(finding)).collect();
+        terminal::json(&json!(Plan { rows, videos, jobs, stages, seconds, slots, cost_usd: cost, problems }));
     } else {
         let width = stages.iter().map(|stage| stage.stage.len()).max().unwrap_or(0).max(5);
         terminal::report(

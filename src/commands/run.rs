@@ -43,6 +43,12 @@ pub struct Args {
     /// Return as soon as a scheduler has the batch
     #[arg(long)]
     detach: bool,
+    /// An address that the scheduler tells of each video and of the batch [default: its webhooks.url]
+    #[arg(long, value_name = "URL")]
+    webhook: Option<String>,
+    /// JSON of your own, which each webhook gives back
+    #[arg(long, value_name = "JSON", value_parser = |text: &str| serde_json::from_str::<serde_json::Value>(text))]
+    metadata: Option<serde_json::Value>,
     #[arg(from_global)]
     server: Option<String>,
 }
@@ -56,6 +62,10 @@ impl Args {
     pub(super) fn hold_back(&self, prepared: &mut Prepared) -> Result<()> {
         self.only.iter().try_for_each(|id| prepared.row_of(id).map(drop))?;
         (prepared.spec.budget_usd, prepared.spec.yes) = (self.budget, self.yes);
+        (prepared.spec.webhook, prepared.spec.metadata) = (self.webhook.clone(), self.metadata.clone().into());
+        if self.webhook.is_some() && self.server.as_ref().is_none_or(String::is_empty) {
+            bail!("--webhook needs a scheduler to send it; add --server URL");
+        }
         let mut sample = self.sample.filter(|_| !self.yes).unwrap_or(usize::MAX);
         for row in &mut prepared.rows {
             if !self.selects(&row.id) {

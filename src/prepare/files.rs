@@ -81,6 +81,7 @@ impl Files {
         let path = in_home.unwrap_or_else(|| base.join(typed));
         // A sheet that was filled in on Windows has its folders parted by backslashes.
         let path = if typed.contains('\\') && !path.exists() { base.join(typed.replace('\\', "/")) } else { path };
+        document::reach(&path).map_err(|error| format!("`{typed}` {error}"))?;
         self.hashed(path).map(|file| file.named(typed))
     }
 

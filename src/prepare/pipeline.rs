@@ -34,7 +34,7 @@ fn find(name: &str, beside: &Path) -> Result<(PathBuf, Value)> {
     let file = format!("{name}.yaml");
     let places = [beside.join(name), beside.join("pipeline_defs").join(&file), Path::new("pipeline_defs").join(&file)];
     let sibling = Some(beside.join(&file)).filter(|_| BUILT_IN.get_file(&file).is_none());
-    let found = match places.into_iter().chain(sibling).find(|path| path.is_file()) {
+    let found = match places.into_iter().chain(sibling).find(|path| document::is_file(path)) {
         Some(path) => Some((document::read(&path), path)),
         None => built_in(name).map(|document| (document, name.into())),
     };

@@ -18,7 +18,7 @@ const DEEPEST: usize = 4;
 fn find(name: &str, beside: &Path) -> Result<String> {
     let file = format!("{}.md", name.trim_end_matches(".md"));
     let places = [beside, &beside.join(".."), Path::new("")].map(|folder| folder.join("skills").join(&file));
-    match places.iter().find(|path| path.is_file()) {
+    match places.iter().find(|path| document::is_file(path)) {
         Some(path) => document::read_text(path).map_err(|error| anyhow!("{} {error}", path.display())),
         None => match BUILT_IN.get_file(&file).and_then(|file| file.contents_utf8()) {
             Some(text) => Ok(text.to_owned()),

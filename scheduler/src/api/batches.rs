@@ -1,6 +1,5 @@
 //! Following a batch, and acting on it.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use axum::Json;
@@ -8,30 +7,70 @@ use axum::body::Bytes;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use super::{Refusal, Reply, Shared, invalid};
-use crate::{Amendment, Assignment, Audit, BatchId, Decision, Line, RowResult, Summary, Verb};
+use super::{Api, Reply, Shared, invalid};
+use crate::batch::BATCHES;
+use crate::desk::{MOST_QUESTIONS, members};
+use crate::roster::Counts;
+use crate::{Amendment, Assignment, Audit, BatchId, Decision, DeskError, RowResult, Summary, Verb};
 
 const LONGEST_WAIT_MS: u64 = 30_000;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Results {
     pub results: Vec<RowResult>,
     pub batch: Summary,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Amended {
     pub rows: u64,
 }
 
-pub(super) async fn list(State(api): Shared) -> Reply<Json<Value>> {
-    Ok(Json(json!({ "batches": api.desk.batches().await? })))
+#[derive(Serialize, schemars::JsonSchema)]
+pub(super) struct Overview {
+    #[serde(flatten)]
+    summary: Summary,
+    videos: Counts,
+    /// At the pace of the last two minutes.
+    seconds_left: Option<f64>,
 }
 
-pub(super) async fn summary(State(api): Shared, Path(id): Path<BatchId>) -> Reply<Json<Summary>> {
-    Ok(Json(api.desk.summary(&id).await?))
+#[derive(Serialize, schemars::JsonSchema)]
+pub(super) struct Batches {
+    /// On all pages.
+    total: usize,
+    batches: Vec<Overview>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+pub(super) struct Page {
+    #[serde(default)]
+    skip: u32,
+    /// With none, all are listed.
+    limit: Option<u32>,
+}
+
+impl Api {
+    async fn overview(&self, id: &BatchId) -> Result<Overview, DeskError> {
+        let (summary, roster) = self.rosters.of(&self.desk, id).await?;
+        Ok(Overview { summary, videos: roster.counts(), seconds_left: roster.seconds_left() })
+    }
+}
+
+pub(super) async fn list(State(api): Shared, Query(page): Query<Page>) -> Reply<Json<Batches>> {
+    let (ids, mut batches) = (members(&*api.backends.store, BATCHES).await?, Vec::new());
+    for id in ids.iter().rev().skip(page.skip as usize).take(page.limit.unwrap_or(u32::MAX) as usize) {
+        match api.overview(&BatchId(id.clone())).await {
+            Err(DeskError::Unknown(_)) => {}
+            overview => batches.push(overview?),
+        }
+    }
+    Ok(Json(Batches { total: ids.len(), batches }))
+}
+
+pub(super) async fn summary(State(api): Shared, Path(id): Path<BatchId>) -> Reply<Json<Overview>> {
+    Ok(Json(api.overview(&id).await?))
 }
 
 pub(super) async fn remove(State(api): Shared, Path(id): Path<BatchId>) -> Reply<StatusCode> {
@@ -39,59 +78,49 @@ pub(super) async fn remove(State(api): Shared, Path(id): Path<BatchId>) -> Reply
     Ok(StatusCode::NO_CONTENT)
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, schemars::JsonSchema)]
 #[serde(default)]
-pub(super) struct Page {
+pub(super) struct Following {
     skip: u32,
+    /// How long to wait for a result if there is none yet. More than 30,000 counts as that.
     wait_ms: u64,
 }
 
 pub(super) async fn results(
     State(api): Shared,
     Path(id): Path<BatchId>,
-    Query(page): Query<Page>,
+    Query(page): Query<Following>,
 ) -> Reply<Json<Results>> {
     let (results, batch) =
         api.desk.results(&id, page.skip.into(), Duration::from_millis(page.wait_ms.min(LONGEST_WAIT_MS))).await?;
     Ok(Json(Results { results, batch }))
 }
 
-#[derive(Deserialize)]
-pub(super) struct Video {
+#[derive(Deserialize, schemars::JsonSchema)]
+pub(super) struct Explained {
     video: String,
 }
 
 pub(super) async fn decisions(
     State(api): Shared,
     Path(id): Path<BatchId>,
-    Query(query): Query<Video>,
+    Query(query): Query<Explained>,
 ) -> Reply<Json<Vec<Decision>>> {
     Ok(Json(api.desk.decisions(&id, &query.video).await?))
 }
 
-pub(super) async fn amend(
-    State(api): Shared,
-    Path((id, verb)): Path<(BatchId, String)>,
-    body: Bytes,
-) -> Reply<Json<Amended>> {
-    let unknown = |_| {
-        Refusal(
-            StatusCode::NOT_FOUND,
-            "a batch takes cancel, retry, approve, reject, reroll, answer and deliver".to_owned(),
-        )
-    };
-    let verb: Verb = serde_json::from_value(verb.into()).map_err(unknown)?;
+pub(super) async fn amend(State(api): Shared, id: BatchId, verb: Verb, body: Bytes) -> Reply<Json<Amended>> {
     let details = if body.is_empty() { Ok(Amendment::default()) } else { serde_json::from_slice(&body) };
     let details = details.map_err(|error| invalid(format!("{error}; send no body, or {{\"rows\": [\"ID\"]}}")))?;
     Ok(Json(Amended { rows: api.desk.amend(&id, verb, &details).await? }))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Asked {
     video: Option<String>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Questions {
     pub questions: Vec<Assignment>,
 }
@@ -101,54 +130,22 @@ pub(super) async fn questions(
     Path(id): Path<BatchId>,
     Query(query): Query<Asked>,
 ) -> Reply<Json<Questions>> {
-    Ok(Json(Questions { questions: api.desk.assignments(&id, query.video.as_slice()).await? }))
+    let mut videos = Vec::from_iter(query.video);
+    if videos.is_empty() {
+        let (_, roster) = api.rosters.of(&api.desk, &id).await?;
+        let rows = roster.videos().filter(|(_, video)| video.has_questions).map(|(row, _)| row.to_string());
+        videos = rows.take(MOST_QUESTIONS).collect();
+        videos.dedup();
+    }
+    let questions = if videos.is_empty() { Vec::new() } else { api.desk.assignments(&id, &videos).await? };
+    Ok(Json(Questions { questions }))
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, schemars::JsonSchema)]
 pub(super) struct Audited {
     batch: Option<BatchId>,
 }
 
 pub(super) async fn audit(State(api): Shared, Query(query): Query<Audited>) -> Reply<Json<Audit>> {
     Ok(Json(api.desk.audit(query.batch.as_ref()).await?))
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Destination {
-    to: String,
-}
-
-/// Copies the videos that are finished now into a bucket.
-pub(super) async fn deliver(
-    State(api): Shared,
-    Path(id): Path<BatchId>,
-    Json(Destination { to }): Json<Destination>,
-) -> Reply<Json<Value>> {
-    let under = |place: &String| {
-        to.strip_prefix(place.trim_end_matches('/')).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    };
-    if !api.deliver_to.iter().any(under) || to.split('/').any(|part| part == "..") {
-        return Err(Refusal(
-            StatusCode::FORBIDDEN,
-            "the scheduler may not deliver there; add the place to server.deliver_to".to_owned(),
-        ));
-    }
-    let (mut rows, mut read) = (BTreeMap::<String, Vec<Line>>::new(), 0);
-    while let (results, _) = api.desk.results(&id, read, Duration::ZERO).await?
-        && !results.is_empty()
-    {
-        read += results.len() as u64;
-        rows.extend(results.into_iter().map(|result| (result.id, result.lines)));
-    }
-    let mut delivered = Vec::new();
-    for (name, file) in rows.values().flatten().flat_map(Line::videos) {
-        let folder = tempfile::tempdir_in(&api.scratch)?;
-        let gone = || Refusal(StatusCode::GONE, format!("{name} is no longer stored; retry its row"));
-        api.courier
-            .deliver(&to, &name, &api.backends.artifacts.fetch(file, folder.path()).await?.ok_or_else(gone)?)
-            .await?;
-        delivered.push(name);
-    }
-    Ok(Json(json!({ "files": delivered })))
 }

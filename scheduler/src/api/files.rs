@@ -2,25 +2,26 @@
 
 use axum::Json;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::TryStreamExt;
+use mime_guess::{Mime, mime};
 use reelmill_shared::store::Commit;
 use reelmill_shared::{Digest, FileRef, hash};
 use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 use tokio::io::AsyncWriteExt;
-use tokio_util::io::ReaderStream;
+use tower_http::services::ServeFile;
 
 use super::{Api, Refusal, Reply, Shared, invalid};
 use crate::desk::CHUNK;
 use crate::gc::{self, upload_record};
 
 /// More than a day of camera footage.
-const MOST_FILE_BYTES: u64 = 256 << 30;
+pub(super) const MOST_FILE_BYTES: u64 = 256 << 30;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
 pub struct FileList {
     pub files: Vec<Digest>,
 }
@@ -30,8 +31,8 @@ fn file(digest: String) -> Reply<FileRef> {
 }
 
 impl Api {
-    /// Writes a request's body to a scratch file, and hashes it.
-    pub(super) async fn spool(&self, headers: &HeaderMap, body: Body, most_bytes: u64) -> Reply<(TempPath, Digest)> {
+    /// Writes a request's body to a scratch file.
+    pub(super) async fn spool(&self, headers: &HeaderMap, body: Body, most_bytes: u64) -> Reply<TempPath> {
         let too_large = || {
             Refusal(
                 StatusCode::PAYLOAD_TOO_LARGE,
@@ -56,6 +57,16 @@ impl Api {
             spooled.write_all(&piece).await?;
         }
         spooled.flush().await?;
+        Ok(path)
+    }
+
+    pub(super) async fn spool_and_hash(
+        &self,
+        headers: &HeaderMap,
+        body: Body,
+        most_bytes: u64,
+    ) -> Reply<(TempPath, Digest)> {
+        let path = self.spool(headers, body, most_bytes).await?;
         let hashed = path.to_path_buf();
         let digest =
             tokio::task::spawn_blocking(move || hash::of_file(&hashed)).await.map_err(std::io::Error::from)??;
@@ -89,7 +100,7 @@ pub(super) async fn upload(
     body: Body,
 ) -> Reply<StatusCode> {
     let file = file(digest)?;
-    let (path, found) = api.spool(&headers, body, MOST_FILE_BYTES).await?;
+    let (path, found) = api.spool_and_hash(&headers, body, MOST_FILE_BYTES).await?;
     if found != file.digest {
         return Err(invalid(format!(
             "the content's BLAKE3 hash is {found}, not the one in the address; if the file is being written, wait for it"
@@ -101,17 +112,27 @@ pub(super) async fn upload(
     Ok(StatusCode::NO_CONTENT)
 }
 
-pub(super) async fn download(State(api): Shared, Path(digest): Path<String>) -> Reply<Response> {
+async fn serve(api: &Api, digest: String, kind: &Mime, request: Request) -> Reply<Response> {
     let folder = tempfile::tempdir_in(&api.scratch)?;
     let gone = || Refusal(StatusCode::NOT_FOUND, "that file is not stored; retry its video".to_owned());
-    let stored =
-        tokio::fs::File::open(api.backends.artifacts.fetch(&file(digest)?, folder.path()).await?.ok_or_else(gone)?)
-            .await?;
-    let headers = [
-        (header::CONTENT_LENGTH, stored.metadata().await?.len().to_string()),
-        // A browser must never take an uploaded file for a page of ours.
-        (header::CONTENT_TYPE, "application/octet-stream".to_owned()),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
-    ];
-    Ok((headers, Body::from_stream(ReaderStream::with_capacity(stored, 1 << 18))).into_response())
+    let path = api.backends.artifacts.fetch(&file(digest)?, folder.path()).await?.ok_or_else(gone)?;
+    let response = ServeFile::new_with_mime(path, kind).with_buf_chunk_size(1 << 18).try_call(request).await?;
+    // What has a hash never changes. Whoever uploaded it, it must never act as a page of ours.
+    let cache = if response.status().is_success() { "private, max-age=86400, immutable" } else { "no-store" };
+    let policy = "default-src 'none'; media-src 'self'; frame-ancestors 'none'";
+    Ok(([(header::CACHE_CONTROL, cache), (header::CONTENT_SECURITY_POLICY, policy)], response).into_response())
+}
+
+pub(super) async fn download(State(api): Shared, Path(digest): Path<String>, request: Request) -> Reply<Response> {
+    serve(&api, digest, &mime::APPLICATION_OCTET_STREAM, request).await
+}
+
+pub(super) async fn show(
+    State(api): Shared,
+    Path((digest, name)): Path<(String, String)>,
+    request: Request,
+) -> Reply<Response> {
+    let kind = mime_guess::from_path(name).first_or_text_plain();
+    let is_media = [mime::VIDEO, mime::AUDIO, mime::IMAGE].contains(&kind.type_()) && kind.suffix().is_none();
+    serve(&api, digest, if is_media { &kind } else { &mime::TEXT_PLAIN_UTF_8 }, request).await
 }

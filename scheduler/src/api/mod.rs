@@ -1,108 +1,85 @@
-//! The HTTP API. Every scheduler serves it, whether or not it leads, since all that it does is in the store.
+//! The HTTP API and the board. Every scheduler serves them, whether or not it leads, since what they do is in the store.
 
 mod batches;
+mod board;
+mod description;
+mod drafts;
 mod files;
+mod fleet;
 mod guard;
+mod handover;
+mod refusal;
+mod routes;
 mod submit;
+mod videos;
+mod webhooks;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use reelmill_shared::{Backends, Unavailable};
-use serde_json::json;
+use reelmill_shared::Backends;
+use reelmill_shared::config::Server;
 
 pub use self::batches::{Amended, Questions, Results};
+pub use self::drafts::{Clerk, Order, Pipelines, Plan, PlannedStage, Preview, Sheet, Started};
 pub use self::files::FileList;
+pub use self::handover::Courier;
+use self::refusal::{Refusal, Reply, invalid};
 pub use self::submit::Accepted;
-use crate::{Desk, DeskError};
-
-/// Puts a finished file somewhere outside the artifact store.
-#[async_trait]
-pub trait Courier: Send + Sync {
-    async fn deliver(&self, place: &str, name: &str, file: &Path) -> reelmill_shared::Result<()>;
-}
+pub use self::webhooks::Webhooks;
+pub use crate::roster::Rosters;
+use crate::{Desk, Scheduler};
 
 pub struct Api {
     pub backends: Backends,
     pub desk: Desk,
-    pub token: Option<String>,
+    pub settings: Server,
     pub scratch: PathBuf,
-    /// The places under which it may deliver.
-    pub deliver_to: Vec<String>,
     pub courier: Box<dyn Courier>,
+    pub clerk: Box<dyn Clerk>,
+    pub webhooks: Option<Webhooks>,
+    /// The board's typeface.
+    pub font: &'static [u8],
+    pub rosters: Rosters,
     /// Submissions with the same idempotency key take the same one of these.
     pub entering: [tokio::sync::Mutex<()>; 32],
 }
 
 type Shared = State<Arc<Api>>;
 
-struct Refusal(StatusCode, String);
-
-type Reply<T> = Result<T, Refusal>;
-
-fn invalid(message: impl Into<String>) -> Refusal {
-    Refusal(StatusCode::BAD_REQUEST, message.into())
-}
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        (self.0, Json(json!({ "error": self.1 }))).into_response()
-    }
-}
-
-impl From<DeskError> for Refusal {
-    fn from(error: DeskError) -> Self {
-        let status = match error {
-            DeskError::Invalid(_) => StatusCode::BAD_REQUEST,
-            DeskError::Unknown(_) => StatusCode::NOT_FOUND,
-            DeskError::Superseded => StatusCode::CONFLICT,
-            DeskError::Unavailable(_) => StatusCode::SERVICE_UNAVAILABLE,
-        };
-        Self(status, error.to_string())
-    }
-}
-
-impl From<Unavailable> for Refusal {
-    fn from(error: Unavailable) -> Self {
-        DeskError::from(error).into()
-    }
-}
-
-impl From<std::io::Error> for Refusal {
-    fn from(error: std::io::Error) -> Self {
-        Unavailable(format!("the scheduler cannot use its scratch folder: {error}; check its free space")).into()
-    }
+/// Whether `path` is `place` or inside it.
+fn is_under(path: &str, place: &str) -> bool {
+    path.strip_prefix(place.trim_end_matches('/')).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 impl Api {
-    pub fn router(self) -> Router {
-        let api = Arc::new(self);
-        Router::new()
+    pub fn router(self: Arc<Self>) -> Router {
+        let (routes, description) = routes::all().finish();
+        routes
+            .route("/", get(board::page))
+            .route("/board/{*file}", get(board::file))
+            .route("/sign-out", post(guard::sign_out))
             .route("/metrics", get(async |State(api): Shared| api.backends.telemetry.metrics.exposition()))
-            .route("/v1/files/missing", post(files::missing))
-            .route("/v1/files/{digest}", get(files::download).put(files::upload))
-            .route("/v1/batches", get(batches::list).post(submit::submit))
-            .route("/v1/batches/{id}", get(batches::summary).delete(batches::remove))
-            .route("/v1/batches/{id}/results", get(batches::results))
-            .route("/v1/batches/{id}/decisions", get(batches::decisions))
-            .route("/v1/batches/{id}/questions", get(batches::questions))
-            .route("/v1/batches/{id}/{verb}", post(batches::amend))
-            .route("/v1/audit", get(batches::audit))
-            .route("/v1/tools", get(async |State(api): Shared| Json(api.desk.tools.clone())))
-            .route("/v1/batches/{id}/deliver", post(batches::deliver))
             .fallback(async || {
-                Refusal(StatusCode::NOT_FOUND, "there is nothing here; the API is under /v1/".to_owned())
+                Refusal(StatusCode::NOT_FOUND, "there is nothing here; /v1/openapi.json lists the routes".to_owned())
             })
-            .layer(middleware::from_fn_with_state(api.clone(), guard::guard))
+            .layer(middleware::map_response(refusal::reshape))
+            .layer(middleware::from_fn_with_state(self.clone(), guard::guard))
+            .route("/sign-in", get(guard::sign_in_page).post(guard::sign_in))
+            .route("/v1/openapi.json", get(Json(Arc::new(description))))
             .route("/healthz", get(async || "ok\n"))
             .route("/readyz", get(ready))
-            .with_state(api)
+            .layer(middleware::map_response(guard::shield))
+            .with_state(self)
+    }
+
+    /// What it does between requests. It never ends.
+    pub async fn attend(&self, scheduler: &Scheduler) {
+        tokio::join!(self.rosters.follow(&self.desk), self.send_webhooks(scheduler));
     }
 }
 

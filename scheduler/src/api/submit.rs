@@ -26,7 +26,7 @@ const MOST_BYTES: u64 = 8 << 30;
 const MOST_LINE_BYTES: u64 = 64 << 20;
 const MOST_ROWS: u64 = 1_000_000;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Accepted {
     pub id: BatchId,
     pub revision: u64,
@@ -125,7 +125,7 @@ fn check(api: &Api, path: &Path) -> Reply<Vec<FileRef>> {
 }
 
 pub(super) async fn submit(State(api): Shared, headers: HeaderMap, body: Body) -> Reply<Json<Accepted>> {
-    let (path, digest) = api.spool(&headers, body, MOST_BYTES).await?;
+    let (path, digest) = api.spool_and_hash(&headers, body, MOST_BYTES).await?;
     let key = headers.get("idempotency-key").map(|key| format!("submission/{}", hash::of_bytes(key.as_bytes())));
     // In a task of its own, it is not left half entered when the client goes away.
     let entering = tokio::spawn(async move { enter(api, &path, digest, key).await });
@@ -152,7 +152,8 @@ async fn enter(api: Arc<Api>, path: &Path, digest: Digest, key: Option<String>) 
         };
         return if before.value.0 == digest { Ok(before.value.1) } else { Err(reused()) };
     }
-    let (spec, mut lines) = Lines::open(path)?;
+    let (mut spec, mut lines) = Lines::open(path)?;
+    api.address(&mut spec)?;
     let mut submission = api.desk.begin(spec).await?;
     while let rows = lines.rows()?
         && !rows.is_empty()

@@ -14,7 +14,7 @@ use super::{CHUNK, Desk, DeskError, Result, members, record, wake};
 use crate::batch::{Batch, Reroll, Row, SAMPLE};
 use crate::{BatchId, Choice, Decision, Line, Status};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verb {
     /// Ends rows that are open or waiting. Their jobs stop unless another row needs them.
@@ -30,13 +30,16 @@ pub enum Verb {
     Answer,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Amendment {
     /// Rows, or videos of theirs. With none, every row that the verb suits.
     pub rows: Vec<String>,
     /// With `approve`: the batch's new total.
     pub budget_usd: Option<Money>,
+    /// With `approve`: only checkpoints and samples, and no paid tool or costly call.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub no_spending: bool,
     /// With `reject`: why. With `reroll`: what the director of `stage` is to change.
     pub note: Option<String>,
     /// With `reroll` or `answer`: only this stage.
@@ -122,9 +125,13 @@ impl Amending<'_> {
                 Some(row)
             }
             Verb::Approve => {
-                let mut row = opened;
+                let (mut row, mut has_granted) = (opened, false);
                 for (line, need) in holds() {
                     let Need::Approval { grant, usd } = need else { continue };
+                    if self.details.no_spending && Batch::is_spending(grant) {
+                        continue;
+                    }
+                    has_granted = true;
                     let raise = |known: &mut Money| *known = (*known).max(*usd);
                     raise(row.grants.entry(format!("{grant}@{}", line.id)).or_default());
                     if videos.is_empty() && grant != SAMPLE {
@@ -132,7 +139,7 @@ impl Amending<'_> {
                     }
                 }
                 let awaits_money = self.details.budget_usd.is_some() && holds().any(|(_, need)| *need == Need::Budget);
-                (awaits_approval() || awaits_money).then_some(row)
+                (has_granted || awaits_money).then_some(row)
             }
         }
     }
@@ -141,15 +148,16 @@ impl Amending<'_> {
 impl Desk {
     /// Returns how many rows it changed.
     pub async fn amend(&self, id: &BatchId, verb: Verb, details: &Amendment) -> Result<u64> {
-        let Amendment { rows, budget_usd, note, stage, scene, artifact } = details;
-        let misplaced = (budget_usd.is_some() && verb != Verb::Approve)
+        let Amendment { rows, budget_usd, no_spending, note, stage, scene, artifact } = details;
+        let misplaced = ((budget_usd.is_some() || *no_spending) && verb != Verb::Approve)
+            || (budget_usd.is_some() && *no_spending)
             || (note.is_some() && verb != Verb::Reject && (verb != Verb::Reroll || stage.is_none() || scene.is_some()))
             || (stage.is_some() && verb != Verb::Reroll && verb != Verb::Answer)
             || (scene.is_some() && verb != Verb::Reroll)
             || artifact.is_some() != (verb == Verb::Answer);
         if misplaced {
             return Err(DeskError::Invalid(
-                "approve takes `budget_usd`; reject a `note`; reroll a `scene` or a `stage`, and with a `stage` a `note`; \
+                "approve takes `budget_usd` or `no_spending`; reject a `note`; reroll a `scene` or a `stage`, and with a `stage` a `note`; \
                  and answer needs an `artifact`".to_owned(),
             ));
         }

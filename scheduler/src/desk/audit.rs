@@ -13,7 +13,7 @@ use super::{Desk, Result, members};
 use crate::BatchId;
 use crate::batch::UNFINISHED;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Audit {
     /// By their names, which the receipts have too.
     pub calls: BTreeMap<String, Entry>,
@@ -24,7 +24,7 @@ pub struct Audit {
     pub differences: Vec<Difference>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Difference {
     pub counter: String,
     /// Both in millionths of a dollar.

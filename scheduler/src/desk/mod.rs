@@ -22,12 +22,15 @@ use serde_json::json;
 
 pub use self::amend::{Amendment, Verb};
 pub use self::audit::Audit;
+pub(crate) use self::questions::MOST_LISTED as MOST_QUESTIONS;
 pub use self::questions::{Assignment, Question};
 use crate::batch::{BATCHES, Batch, Row, SAMPLE, UNFINISHED};
 use crate::{BatchId, Choice, Decision, Line, NewRow, Progress, RowResult, Spec, Status};
 
 /// Rows to a commit: few enough that the store keeps answering others.
 pub(crate) const CHUNK: usize = 1000;
+/// Every webhook repeats it.
+const MOST_METADATA_BYTES: usize = 16 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum DeskError {
@@ -50,7 +53,7 @@ pub struct Desk {
     pub rules: Rules,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Summary {
     pub id: BatchId,
     pub name: String,
@@ -71,6 +74,12 @@ pub struct Summary {
     /// For calls that are under way, or unknown.
     pub held_usd: Money,
     pub budget_usd: Money,
+    /// The part of the budget that only retries and overruns may use.
+    #[serde(default)]
+    pub holdback_usd: Money,
+    /// It is only a check or a preview, and goes when that ends.
+    #[serde(default)]
+    pub preflight: bool,
 }
 
 /// A batch whose rows are arriving. The first may be worked on before the last is in.
@@ -92,6 +101,9 @@ impl Desk {
         })?;
         if spec.rows == 0 || spec.name.trim().is_empty() {
             return Err(DeskError::Invalid("a batch needs a name and at least one row".to_owned()));
+        }
+        if spec.metadata.to_string().len() > MOST_METADATA_BYTES {
+            return Err(DeskError::Invalid("`metadata` is over 16 kB; send an id, and keep the rest".to_owned()));
         }
         questions::check_directors(&pipelines, spec)?;
         Ok(pipelines)
@@ -171,7 +183,7 @@ impl Desk {
         let Batch { spec, revision, submitted, sealed, rules, .. } = self.batch(id).await?.value;
         let spent_usd = self.store.amount(&Scope::Batch(&id.0).spent()).await?;
         let progress = self.store.get(id.progress()).await?.map(|stored| stored.value).unwrap_or_default();
-        let Spec { name, pipeline, priority, rows, .. } = spec;
+        let Spec { name, pipeline, priority, rows, preflight, .. } = spec;
         Ok(Summary {
             id: id.clone(),
             name,
@@ -188,6 +200,8 @@ impl Desk {
             spent_usd,
             held_usd: self.store.amount(&Scope::Batch(&id.0).committed()).await? - spent_usd,
             budget_usd: rules.budget.total_usd,
+            holdback_usd: rules.budget.total_usd - rules.budget.for_first_attempts(),
+            preflight,
         })
     }
 
@@ -223,12 +237,10 @@ impl Desk {
     }
 
     /// The row that makes a video, which is the video's own id unless it is a child.
-    async fn row_of<'a>(&self, id: &BatchId, video: &'a str) -> Result<&'a str> {
+    pub(crate) async fn row_of<'a>(&self, id: &BatchId, video: &'a str) -> Result<&'a str> {
         let mut row = video;
         while self.store.get::<Row>(id.row(row)).await?.is_none() {
-            let unknown =
-                || DeskError::Unknown(format!("the batch has no video `{video}`; the ids are in its results.csv"));
-            row = row.rsplit_once('-').ok_or_else(unknown)?.0;
+            row = row.rsplit_once('-').ok_or_else(|| no_video(video))?.0;
         }
         Ok(row)
     }
@@ -272,6 +284,10 @@ impl Desk {
         Ok(forget(&*self.store, (id, closing.id), &members(&*self.store, &id.rows()).await?).await?
             && self.store.apply(&last).await?)
     }
+}
+
+pub(crate) fn no_video(video: &str) -> DeskError {
+    DeskError::Unknown(format!("the batch has no video `{video}`; the ids are in its results.csv"))
 }
 
 pub(crate) async fn members(store: &dyn Store, index: &str) -> reelmill_shared::Result<Vec<String>> {
@@ -386,7 +402,10 @@ impl Submission {
             (Some(before), hold) if before.is_made() || (hold.is_some() && has_run(before)) => {
                 (row.opened, row.lines) = (before.opened, before.lines.clone());
             }
-            _ if !new.problems.is_empty() => row.lines = vec![line(Status::Failed, new.problems.clone())],
+            _ if !new.problems.is_empty() => {
+                row.lines = vec![line(Status::Failed, new.problems.clone())];
+                crate::outbox::tell_of_videos(&row.lines, (id, &self.batch.value), *submitted, commit);
+            }
             (_, Some(reason)) => {
                 let need = || Need::Approval { grant: SAMPLE.to_owned(), usd: Money::ZERO };
                 let holds =

@@ -10,10 +10,10 @@ use super::{CHUNK, Desk, DeskError, Result, members};
 use crate::batch::Row;
 use crate::{BatchId, Spec};
 
-const MOST_LISTED: usize = 100;
+pub(crate) const MOST_LISTED: usize = 100;
 
 /// What a video's line keeps of a director stage at which it stopped.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Question {
     pub stage: String,
     /// An answer holds for as long as the stage is asked the same.
@@ -27,7 +27,7 @@ pub struct Question {
 }
 
 /// All that a model would be told.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Assignment {
     pub video: String,
     pub stage: String,

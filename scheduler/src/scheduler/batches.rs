@@ -12,7 +12,7 @@ use super::rows::Underway;
 use super::{Floor, Remit, Result};
 use crate::batch::{Batch, Row, UNFINISHED};
 use crate::dispatch::Phase;
-use crate::{BatchId, Progress};
+use crate::{Backlog, BatchId, Progress, outbox};
 
 pub(super) struct Active {
     pub batch: Stored<Batch>,
@@ -107,15 +107,20 @@ impl Floor<'_> {
             let finished = active.is_finished();
             if sweep || finished {
                 let jobs: Vec<_> = self.dispatch.jobs_of(id).filter(|_| !finished).collect();
-                let running = jobs.iter().filter(|job| matches!(job.phase, Phase::Sent(_) | Phase::Running)).count();
+                let classes = &mut active.progress.classes;
+                classes.clear();
+                for job in &jobs {
+                    let Backlog { running, waiting } = classes.entry(job.class).or_default();
+                    *if matches!(job.phase, Phase::Sent(_) | Phase::Running) { running } else { waiting } += 1;
+                }
+                active.progress.jobs_running = classes.values().map(|jobs| jobs.running).sum();
+                active.progress.jobs_waiting = jobs.len() as u64 - active.progress.jobs_running;
                 let unserved = jobs
                     .iter()
                     .map(|job| job.class)
                     .chain(active.rows.values().any(|row| !row.unchosen.is_empty()).then_some(Class::Provider))
                     .filter(|class| self.dispatch.slots.get(class).is_none_or(|slots| *slots == 0))
                     .min();
-                (active.progress.jobs_running, active.progress.jobs_waiting) =
-                    (running as u64, (jobs.len() - running) as u64);
                 let lacking = |class: Class| match self.other_builds {
                     _ if class.is_runtime() => super::fleet::without_runtime(class),
                     true => format!(
@@ -132,6 +137,7 @@ impl Floor<'_> {
             }
             if finished {
                 self.commit.unindex(UNFINISHED, &id.0);
+                outbox::tell_of_rest((id, &active.batch.value), self.now, &mut self.commit);
                 self.observed.batch(id, &active.batch.value, self.now);
             }
             // What ends here must belong to the batch as it now stands.

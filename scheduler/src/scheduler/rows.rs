@@ -16,7 +16,7 @@ use super::funding::Pledges;
 use super::{Floor, Result};
 use crate::batch::{Batch, Row};
 use crate::run::{Answers, Choosing, Context, Effects, Request, Run};
-use crate::{BatchId, Line, RowInputs, Status, desk};
+use crate::{BatchId, Line, RowInputs, Status, desk, outbox};
 
 /// Rows are let in this many at a time, while their batch has fewer jobs than this waiting. So slots stay full,
 /// memory does not grow with the sheet, and finished videos appear steadily.
@@ -222,6 +222,7 @@ impl Floor<'_> {
             first.forecast = effects.forecast;
         }
         lines.iter().for_each(|line| self.observed.video(line, &row.value, (id, &active.batch.value), self.now));
+        outbox::tell_of_videos(&lines, (id, &active.batch.value), self.now, &mut self.commit);
         self.commit.expect(id.row(name), Some(row.version));
         desk::record(id, name, &Row { lines, ..row.value }, false, &mut self.commit);
         for key in own_jobs.iter().filter(|key| self.dispatch.get(key).is_none()) {

@@ -44,7 +44,7 @@ impl Measured {
 }
 
 /// A choice, with all that is needed to work it out again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Ranking {
     pub capability: Capability,
     pub weights: Scores,
@@ -52,7 +52,7 @@ pub struct Ranking {
     pub candidates: Vec<Candidate>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Candidate {
     pub tool: String,
     pub estimate_usd: Money,
@@ -60,7 +60,7 @@ pub struct Candidate {
     pub verdict: Verdict,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub enum Verdict {
     Scored { scores: Scores, total: f64 },

@@ -1,7 +1,8 @@
 //! YAML, and so JSON too. No other module names the YAML library.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
@@ -14,8 +15,36 @@ const SHOWN: [&str; 7] = ["id", "text", "subtitle", "title", "label", "value", "
 /// A scene's type can show any of its keys, so the same goes for all that is under these.
 const STAGED: [&str; 3] = ["scenes", "overlays", "params"];
 
+static WITHIN: OnceLock<PathBuf> = OnceLock::new();
+
+/// From now on, this process works in `folder` and opens nothing outside it for a user. It must hold no links.
+pub fn confine(folder: &Path) -> std::io::Result<()> {
+    std::env::set_current_dir(folder)?;
+    drop(WITHIN.set(std::env::current_dir()?));
+    Ok(())
+}
+
+/// It does not look at the disk, so the answer says nothing of what is there.
+pub fn reach(path: &Path) -> Result<(), String> {
+    let step = |depth: usize, part: Component| match part {
+        Component::Normal(_) => Some(depth + 1),
+        Component::CurDir => Some(depth),
+        Component::ParentDir => depth.checked_sub(1),
+        Component::RootDir | Component::Prefix(_) => None,
+    };
+    match WITHIN.get().map(|folder| path.strip_prefix(folder).unwrap_or(path).components().try_fold(0, step)) {
+        Some(None) => Err("is outside the uploaded files; upload it, and give its path from the film".to_owned()),
+        _ => Ok(()),
+    }
+}
+
+pub fn is_file(path: &Path) -> bool {
+    reach(path).is_ok() && path.is_file()
+}
+
 /// An error does not name the file, and ends with the next step.
 pub fn read_text(path: &Path) -> Result<String, String> {
+    reach(path)?;
     let unreadable = |error: std::io::Error| format!("cannot be read ({error}); check the path");
     if path.metadata().map_err(unreadable)?.len() > limits::TEXT_FILE_BYTES {
         return Err(format!("is over the limit of {} MB; split it", limits::TEXT_FILE_BYTES >> 20));

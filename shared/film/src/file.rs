@@ -6,8 +6,9 @@ use serde_json::Value;
 use crate::Pointer;
 
 /// A BLAKE3 hash in hexadecimal. Nothing else passes, so one is always safe as a file name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(try_from = "String")]
+#[schemars(extend("pattern" = "^[0-9a-f]{64}$"))]
 pub struct Digest(String);
 
 impl Digest {
@@ -39,7 +40,7 @@ impl fmt::Display for Digest {
 }
 
 /// A stored file, by its content.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct FileRef {
     #[serde(rename = "$file")]
     pub digest: Digest,

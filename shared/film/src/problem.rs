@@ -3,7 +3,7 @@ use std::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 
 /// A place in a document, as a JSON pointer.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Pointer(String);
 
 impl Pointer {
@@ -58,7 +58,7 @@ impl fmt::Display for Pointer {
 }
 
 /// Something that the user has to change. The message ends with the next step.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct Problem {
     #[serde(default, skip_serializing_if = "Pointer::is_root")]
     pub at: Pointer,

@@ -23,7 +23,7 @@ pub(super) fn take(value: Value, base: &Path, files: &mut Files) -> Result<Value
         }
         let folder = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let folder = folder.unwrap_or_else(|| base.join(typed.replace('\\', "/")));
-        if !folder.is_dir() {
+        if reelmill_shared::document::reach(&folder).is_err() || !folder.is_dir() {
             taken.push(json!({ "name": typed, "file": files.take(typed, base)? }));
             continue;
         }

@@ -30,7 +30,7 @@ pub use review::{Check, review};
 pub use segment::{SegmentFacts, render_segment, thumbnail};
 pub use sound::{SoundFacts, beats, loudness, mix, voiced};
 pub use studio::Studio;
-pub use text::{Face, InstalledFace, InstalledFonts, word_starts};
+pub use text::{Face, INTER, InstalledFace, InstalledFonts, word_starts};
 pub use timeline::{Cut, Format, Mix, Piece, Promise, Segment};
 
 /// A hash of the renderer's own source and fonts, so that no cached result outlives the code that made it.

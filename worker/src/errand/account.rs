@@ -1,16 +1,14 @@
 //! A provider's limits belong to the account, so every worker takes its turn from one record in the store.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use reelmill_shared::errand::{Errand, Hold, Need};
+use reelmill_shared::errand::{Errand, Hold, Need, Traffic};
 use reelmill_shared::job::Failure;
 use reelmill_shared::store::{Commit, Store};
 use reelmill_shared::time::Moment;
 use reelmill_shared::tool::Account;
 use reelmill_shared::{Digest, Result};
-use serde::{Deserialize, Serialize};
 use tokio::time::sleep;
 
 /// A job whose turn is further off than this gives its slot back meanwhile.
@@ -20,15 +18,6 @@ const SLACK: f64 = 1.04;
 /// Frees the seat of a job that has vanished. One that is alive renews it with each request.
 const SEAT: Duration = Duration::from_secs(1800);
 
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Traffic {
-    /// No request leaves before this, in milliseconds by the store's clock.
-    next: f64,
-    /// The jobs that have a call under way, and until when that is believed.
-    seats: BTreeMap<Digest, Moment>,
-    paused: Option<(Moment, String)>,
-}
-
 #[derive(Clone)]
 pub(crate) struct Gate {
     pub store: Arc<dyn Store>,
@@ -37,7 +26,7 @@ pub(crate) struct Gate {
 
 impl Gate {
     async fn update<T>(&self, change: impl Fn(&mut Traffic, Moment) -> T) -> Result<T> {
-        let key = format!("account/{}", self.account.name);
+        let key = Traffic::record(&self.account.name);
         loop {
             let stored = self.store.get::<Traffic>(key.clone()).await?;
             let (version, before) = stored.map_or((None, Traffic::default()), |it| (Some(it.version), it.value));
@@ -64,6 +53,7 @@ impl Gate {
             if let Some((_, reason)) = traffic.paused.as_ref().filter(|(since, _)| *since >= errand.opened) {
                 return Err(Failure::Held(Hold { reason: reason.clone(), need: Need::Repair }));
             }
+            traffic.is_resumed = traffic.paused.is_some();
             let line = Moment(traffic.next as i64) - now;
             // Coming back at scattered times, those that were turned away keep the line full without a rush.
             let later = |least: Duration| Failure::Throttled(least + LONGEST_IN_LINE.mul_f64(fastrand::f64()));
@@ -96,7 +86,9 @@ impl Gate {
         let change = |traffic: &mut Traffic, now: Moment| {
             match failure {
                 Some(Failure::Throttled(wait)) => traffic.next = traffic.next.max((now + *wait).0 as f64),
-                Some(Failure::Paused(reason)) => traffic.paused = Some((now, reason.clone())),
+                Some(Failure::Paused(reason)) => {
+                    (traffic.paused, traffic.is_resumed) = (Some((now, reason.clone())), false)
+                }
                 _ => {}
             }
             traffic.seats.retain(|holder, _| !is_over || holder != job);

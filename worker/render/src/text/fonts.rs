@@ -11,7 +11,7 @@ use crate::error::fault;
 use crate::{Error, Result, Studio};
 
 /// It has the most scripts, so it stands behind every other typeface.
-pub(crate) static INTER: &[u8] = include_bytes!("../../fonts/InterVariable.ttf");
+pub static INTER: &[u8] = include_bytes!("../../fonts/InterVariable.ttf");
 
 static BUILT_IN: [(Family, &[u8]); 12] = [
     (Family::Inter, INTER),

@@ -8,8 +8,8 @@ mod typeset;
 
 pub(crate) use block::Block;
 pub(crate) use capitals::capitals;
-pub use fonts::{Face, check_font};
-pub(crate) use fonts::{INTER, Typeface, load};
+pub use fonts::{Face, INTER, check_font};
+pub(crate) use fonts::{Typeface, load};
 pub use installed::{InstalledFace, InstalledFonts};
 pub use typeset::word_starts;
 pub(crate) use typeset::{Setting, Typesetter};
