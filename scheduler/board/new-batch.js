@@ -1,7 +1,7 @@
 // From files or a pipeline to a running batch.
 
 import { ask, toast } from "./actions.js";
-import { allBatches, call, get } from "./api.js";
+import { ApiError, allBatches, call, get } from "./api.js";
 import { h } from "./dom.js";
 import { planView, previewView } from "./estimate.js";
 import { count, label, number, size } from "./format.js";
@@ -110,7 +110,12 @@ function announce(busy) {
 async function attempt(work) {
   if (state.busy) return toast("Wait for what is under way to finish.");
   state.error = "";
-  await work().catch((error) => Object.assign(state, { error: messageOf(error) }));
+  await work().catch((error) => {
+    state.error = messageOf(error);
+    // A scheduler that restarts forgets its drafts.
+    if (error instanceof ApiError && error.status === 404)
+      Object.assign(state, { draft: new Draft(), checked: undefined });
+  });
   announce("");
   if (state.error) document.querySelector(".outcome [role=alert]")?.scrollIntoView({ block: "nearest" });
 }
