@@ -1,6 +1,6 @@
 // Every batch, with its progress and its spending.
 
-import { allBatches } from "./api.js";
+import { get } from "./api.js";
 import { h } from "./dom.js";
 import { ago, count, money, number, shortName } from "./format.js";
 import {
@@ -51,14 +51,18 @@ function row(batch) {
 export function batchesPage() {
   /** @type {Batch[]} */
   let batches = [];
+  let total = 0;
   return {
     title: () => "Batches",
     async load() {
-      batches = await allBatches();
-      countWaiting(batches);
+      /** @type {{ total: number, batches: Batch[] }} */
+      const page = await get("/v1/batches", { skip: skipped(), limit: PER_PAGE });
+      batches = page.batches.filter((batch) => !batch.preflight);
+      total = page.total - (page.batches.length - batches.length);
+      if (page.total === page.batches.length) countWaiting(batches);
     },
     view() {
-      if (!batches.length) {
+      if (!total) {
         const start = h("a.button.primary", { href: "#/new" }, "Start a batch");
         return [
           heading("Batches", null),
@@ -69,11 +73,10 @@ export function batchesPage() {
           ),
         ];
       }
-      const running = batches.filter((batch) => batch.videos.open).length;
       return [
-        heading("Batches", `${number(batches.length)} in all, ${running ? number(running) : "none"} running`),
-        h("div.card.rows", null, batches.slice(skipped(), skipped() + PER_PAGE).map(row)),
-        pager("#/", batches.length, PER_PAGE),
+        heading("Batches", `${number(total)} in all, the newest first`),
+        batches.length > 0 && h("div.card.rows", null, batches.map(row)),
+        pager("#/", total, PER_PAGE),
       ];
     },
   };

@@ -33,7 +33,7 @@ function backlog({ class: name, slots, running, waiting }) {
 const workerRow = ({ name, slots, ready }) => [
   h("strong", null, name),
   Object.entries(slots)
-    .map(([kind, amount]) => `${amount} ${kind}`)
+    .map(([kind, amount]) => `${amount}\u00a0${kind}`)
     .join(", "),
   ready.length
     ? h("details", null, h("summary", null, count(ready.length, "tool")), h("p.muted", null, ready.join(", ")))

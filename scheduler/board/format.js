@@ -36,14 +36,15 @@ export const shortName = (name) =>
     .map((part) => (part.startsWith("/") ? part.slice(part.lastIndexOf("/") + 1) : part))
     .join(" + ");
 
-/** @type {(text: string) => string} */
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A file's name at the start keeps its case. @type {(text: string) => string} */
+export const capital = (text) => (/^\S*[./]\w/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1));
 
 /** @type {(name: string) => string} */
 export const label = (name) => capital(name.replaceAll("_", " "));
 
 /** Reasons end with a command to type, where the board has a button. @type {(reason: string) => string} */
-export const withoutCommand = (reason) => reason.replace(/; (run )?`reelmill (approve|answer|retry)\b[^;|]*$/, "");
+export const withoutCommand = (reason) =>
+  reason.replace(/; ((run )?`reelmill (approve|answer|retry|status)\b[^;|]*|raise it with --budget)$/, "");
 
 /** @type {(bytes: number) => string} */
 export const size = (bytes) =>

@@ -23,7 +23,8 @@ addEventListener("hashchange", () => {
 /** @type {(batch: string, video: Video, usual: number) => import("./dom.js").View} */
 function tile(batch, video, usual) {
   const [media, href] = [mediaOf(video), videoLink(batch, video.id)];
-  const reason = video.line?.problems?.[0]?.message;
+  const stage = video.line?.questions?.[0]?.stage;
+  const reason = stage ? `its ${stage} is in Review` : video.line?.problems?.[0]?.message;
   const picture = media
     ? [
         media.poster && h("img", { src: media.poster, alt: "", loading: "lazy" }),

@@ -2,6 +2,7 @@
 
 import { ApiError } from "./api.js";
 import { byId, h, patch } from "./dom.js";
+import { capital, withoutCommand } from "./format.js";
 
 /** @import { View } from "./dom.js" */
 /** @typedef {{ title: () => string, load: () => Promise<unknown>, view: () => View }} Page */
@@ -29,7 +30,7 @@ function failure(error) {
     "div.empty",
     { role: "alert" },
     h("h1", null, isMissing ? "Not found" : "This page could not be loaded"),
-    h("p", null, error.message),
+    h("p", null, capital(withoutCommand(error.message)).replaceAll("`", "")),
     isMissing ? h("a.button", { href: "#/" }, "All batches") : h("button", { onclick: refresh }, "Try again"),
   );
 }

@@ -61,8 +61,8 @@ function route() {
   if (path === before) return refresh();
   if (before) byId("page").focus({ preventScroll: true });
   scrollTo(0, 0);
-  // These two count for themselves. A page reports a lost connection, so the count need not.
-  if (path !== "/" && path !== "/review")
+  // Review counts for itself. A page reports a lost connection, so the count need not.
+  if (path !== "/review")
     allBatches()
       .then(countWaiting)
       .then(draw, () => {});

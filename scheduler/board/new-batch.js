@@ -297,12 +297,12 @@ function settingsView() {
       field(
         "Sample",
         h("input", { ...bound(form, "sample"), type: "number", min: 1, placeholder: "None" }),
-        "Rows to make before you approve the rest",
+        "Rows to approve first",
       ),
       field(
         "Budget",
         h("input", { ...bound(form, "budget"), type: "number", min: 0, step: "any", placeholder: "The scheduler's" }),
-        "In US dollars, for the whole batch",
+        "In US dollars, for the batch",
       ),
     ),
     h(

@@ -38,7 +38,9 @@ export function prose(value) {
   const entries = Object.entries(value).filter(([, item]) => !isBlank(item));
   /** @type {(names: string[]) => [string, any][]} */
   const take = (names) => entries.filter(([name, item]) => names.includes(name) && typeof item === "string");
-  const [headings, bodies] = [take(HEADINGS), take(BODIES)];
+  // What a scene shows heads what is said over it.
+  const headings = take(value.say ? [...HEADINGS, "text"] : HEADINGS);
+  const bodies = take(BODIES).filter((entry) => !headings.includes(entry));
   const rest = entries.filter((entry) => !headings.includes(entry) && !bodies.includes(entry));
   const lists = rest.filter(([, item]) => Array.isArray(item) && typeof item[0] === "object");
   /** @type {(entry: [string, any]) => View} */

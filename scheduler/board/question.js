@@ -128,6 +128,19 @@ function brief(batch, video, { stage, given, notes, review_focus: focus }, key) 
   );
 }
 
+/** A plan gives each scene's first sentence by number, and a reader wants its words. @param {Question} question */
+function withNarration({ draft, given }) {
+  /** @type {{ text: string }[] | undefined} */
+  const sentences = given.script?.sentences;
+  if (!Array.isArray(sentences) || !Array.isArray(draft?.scenes)) return draft;
+  /** @type {(scene: any, index: number) => object} */
+  const narrated = ({ sentence, ...scene }, index) => {
+    const own = sentence ? sentences.slice(sentence - 1, (draft.scenes[index + 1]?.sentence ?? Infinity) - 1) : [];
+    return own.length ? { say: `“${own.map((it) => it.text).join(" ")}”`, ...scene } : { sentence, ...scene };
+  };
+  return { ...draft, scenes: draft.scenes.map(narrated) };
+}
+
 /** @type {(batch: string, video: Video, question: Question) => View} */
 export function questionCard(batch, video, question) {
   const { stage, draft, given } = question;
@@ -192,7 +205,9 @@ export function questionCard(batch, video, question) {
       "div.stack",
       null,
       script,
-      edit ? editor(batch, video, question, key, edit) : [h("div.prose", null, prose(draft)), buttons],
+      edit
+        ? editor(batch, video, question, key, edit)
+        : [h("div.prose", null, prose(withNarration(question))), buttons],
     ),
     brief(batch, video, question, key),
   );

@@ -126,7 +126,7 @@ function holdCard(batch, group, samples) {
     : needs(group, "budget")
       ? h("button.primary", { key: "budget", onclick: () => raiseBudget(batch) }, "Raise the budget")
       : h("button", { onclick: retry }, "Retry");
-  const reasons = [...new Set(holdsOf(group).map((hold) => hold.reason))];
+  const reasons = [...new Set(videos.flatMap((video) => video.line?.holds ?? []).map((hold) => hold.reason))];
   const title = isSample(group)
     ? `Watch the sample, and ${number(cause.videos)} more can start`
     : withCode(capital(withoutCommand(reasons.shift() ?? cause.cause)));
@@ -155,6 +155,9 @@ function holdCard(batch, group, samples) {
             : h("p.muted", null, "No video of the sample is finished yet."),
         )
       : reasons.map((reason) => h("p", null, withCode(capital(withoutCommand(reason))))),
+    isSample(group) &&
+      batch.videos.ok > samples.length &&
+      h("a.muted", { href: batchLink(batch.id, { status: "ok" }) }, `See all ${number(batch.videos.ok)} of the sample`),
     h("p.muted", null, "Waiting: ", links, others),
     h("div.actions", null, buttons),
   );

@@ -91,8 +91,17 @@ function storyboard(batch, video, scenes, decisions) {
         "p.between.muted",
         null,
         h("span", null, `${index + 1} · ${label(String(scene.type ?? "scene"))}`),
-        typeof scene.seconds === "number" && duration(scene.seconds),
+        Number(scene.seconds) > 0 && duration(Number(scene.seconds)),
       ),
+      // The scheduler serves no SVG as a picture, since one may hold a script.
+      scene.type === "photo" &&
+        scene.file?.$file &&
+        h("img", {
+          src: fileUrl(scene.file, "photo.jpg"),
+          alt: "",
+          loading: "lazy",
+          onerror: ({ target }) => Object.assign(target, { hidden: true }),
+        }),
       words.map((text, place) => h(place ? "p" : "h3", null, String(text))),
       typeof scene.say === "string" && h("p.said", null, "“", stressed(scene.say), "”"),
       bought.has(index + 1) &&
@@ -155,7 +164,12 @@ export function videoPage(batchId, id) {
       const now = stamp(batch) + (state?.video.status === "open" ? batch.progress.jobs_done : "");
       if (now === seen) return;
       /** @type {Video} */
-      const video = await get(`${batchUrl(batchId)}/videos/${encodeURIComponent(id)}`);
+      const video = await get(`${batchUrl(batchId)}/videos/${encodeURIComponent(id)}`).catch((error) => {
+        // A row that makes several videos gives way to them when it ends.
+        if (error.status === 404 && state?.video.status === "open")
+          location.replace(batchLink(batchId, { search: id }));
+        throw error;
+      });
       if (video.status === "open" || JSON.stringify(video) !== JSON.stringify(state?.video)) {
         const made = video.line?.package;
         const [decisions, film, report] = await Promise.all([
