@@ -17,7 +17,10 @@ export function toast(message, isError = false) {
   timer = setTimeout(() => patch(byId("toast"), null), isError ? 12000 : 5000);
 }
 
-/** Gives the values of `fields`, or null if dismissed. @type {(title: string, text: string, verb: string, fields?: View) => Promise<Record<string, string> | null>} */
+/**
+ * Gives the values of `fields`, or null if dismissed.
+ * @type {(title: string, text: string, verb: string, fields?: View) => Promise<Record<string, string> | null>}
+ */
 export function ask(title, text, verb, fields) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
   const back = h("button", { type: "button", onclick: () => dialog.close() }, "Back");
@@ -37,7 +40,10 @@ export function ask(title, text, verb, fields) {
   });
 }
 
-/** One at a time, so that a double click does not buy twice. @type {<T>(work: () => Promise<T>, report: (result: T) => string) => Promise<void>} */
+/**
+ * One at a time, so that a double click does not buy twice.
+ * @type {<T>(work: () => Promise<T>, report: (result: T) => string) => Promise<void>}
+ */
 export async function act(work, report) {
   if (isActing) return;
   isActing = true;

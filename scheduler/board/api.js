@@ -27,7 +27,10 @@ export class ApiError extends Error {
   }
 }
 
-/** A `File` is sent as it is, and any other body as JSON. @type {(method: string, url: string, body?: unknown) => Promise<any>} */
+/**
+ * A `File` is sent as it is, and any other body as JSON.
+ * @type {(method: string, url: string, body?: unknown) => Promise<any>}
+ */
 export async function call(method, url, body) {
   const isJson = body !== undefined && !(body instanceof File);
   const request = isJson ? { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } } : { body };
@@ -63,7 +66,10 @@ export const listVideos = (batch, query) => get(`${batchUrl(batch)}/videos`, que
 export const amend = async (batch, verb, details = {}) =>
   (await call("POST", `${batchUrl(batch)}/${verb}`, details)).rows;
 
-/** Acts on the videos that have one cause. @type {(batch: Batch, verb: string, cause: Cause, details?: object) => Promise<number>} */
+/**
+ * Acts on the videos that have one cause.
+ * @type {(batch: Batch, verb: string, cause: Cause, details?: object) => Promise<number>}
+ */
 export async function amendCause(batch, verb, { status, cause }, details = {}) {
   const ids = [];
   for (let total = 1; ids.length < total; ) {

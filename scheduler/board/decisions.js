@@ -6,7 +6,8 @@ import { section, table, withCode } from "./parts.js";
 
 /** @import { View } from "./dom.js" */
 /**
- * @typedef {{ tool: string, estimate_usd: number, scores?: Record<string, number>, total?: number, excluded?: string }} Candidate
+ * @typedef {{ tool: string, estimate_usd: number, scores?: Record<string, number>, total?: number,
+ *   excluded?: string }} Candidate
  * @typedef {{ capability: string, weights: Record<string, number>, candidates: Candidate[] }} Ranking
  * @typedef {{ at: number, stage: string, choice: string, worker?: string, waited_ms?: number, ran_ms?: number,
  *   retried_after?: string[], call?: { tool: string, estimate_usd: number, cost_usd: number, about?: string },
@@ -109,8 +110,8 @@ function choice({ stage, kept }, { capability, weights, candidates }) {
     excluded.length > 0 &&
       h(
         "details",
-        { open: !rows.length },
-        h("summary", null, `${excluded.length} excluded`),
+        null,
+        h("summary", null, `${rows.length ? "" : "All "}${excluded.length} excluded`),
         table(
           ["Tool", "Why"],
           excluded.map((it) => [it.tool, withCode(it.excluded ?? "")]),

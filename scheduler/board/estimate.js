@@ -6,7 +6,8 @@ import { figure, section, statusMark, table, withCode } from "./parts.js";
 
 /** @import { View } from "./dom.js" */
 /**
- * @typedef {{ sheet: string | null, row: number | null, columns: string[], file: string | null, at: string, message: string }} Finding
+ * @typedef {{ sheet: string | null, row: number | null, columns: string[], file: string | null, at: string,
+ *   message: string }} Finding
  * @typedef {{ rows: number, videos: number, seconds: number, cost_usd: number, problems: Finding[],
  *   stages: { stage: string, jobs: number, to_run: number, cost_usd: number }[] }} Plan
  * @typedef {{ id: string, reason: string | null, image: string | null }} Sheet

@@ -57,7 +57,10 @@ function tile(batch, video, usual) {
   );
 }
 
-/** Videos of one shape stand in columns, and those of several in rows of one height. @type {(batch: string, videos: Video[]) => import("./dom.js").View} */
+/**
+ * Videos of one shape stand in columns, and those of several in rows of one height.
+ * @type {(batch: string, videos: Video[]) => import("./dom.js").View}
+ */
 export function grid(batch, videos) {
   const ratios = videos.flatMap((video) => mediaOf(video)?.ratio ?? []);
   const usual = ratios[0] ?? 16 / 9;

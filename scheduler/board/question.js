@@ -17,16 +17,23 @@ const edits = new Map();
 /** @type {Map<string, { skill: string, schema: unknown }>} */
 const briefs = new Map();
 
-/** A box for each text in `holder`, which typing changes in place. @type {(holder: any, place?: string) => View} */
-function textFields(holder, place = "") {
+/**
+ * A box for each text that `original` has. Typing changes `holder`, its copy.
+ * @type {(holder: any, original: any, place?: string) => View}
+ */
+function textFields(holder, original, place = "") {
   return Object.entries(holder).map(([key, value]) => {
     const name = Array.isArray(holder)
       ? `${place.replace(/s$/, "")} ${Number(key) + 1}`
       : [place, key].filter(Boolean).join(" · ");
-    if (typeof value === "object" && value) return textFields(value, name);
+    if (typeof value === "object" && value) return textFields(value, original?.[key], name);
     /** @param {{ target: HTMLTextAreaElement }} event */
     const oninput = ({ target }) => Reflect.set(holder, key, target.value);
-    return typeof value === "string" && field(label(name), h("textarea", { rows: 1, value, oninput }));
+    return (
+      typeof value === "string" &&
+      original?.[key] !== "" &&
+      field(label(name), h("textarea", { rows: 1, value, oninput }))
+    );
   });
 }
 
@@ -46,7 +53,7 @@ function editor(batch, video, { stage, draft, produces }, key, edit) {
       toast(`Sent the ${stage} of ${video.id}.`);
       edits.delete(key);
     } catch (error) {
-      edit.faults = messageOf(error);
+      edit.faults = `${error instanceof SyntaxError ? "This is not JSON: " : ""}${messageOf(error)}`;
     }
     await refresh();
   };
@@ -69,7 +76,7 @@ function editor(batch, video, { stage, draft, produces }, key, edit) {
   return h(
     "form.stack",
     { onsubmit },
-    edit.text === undefined ? textFields(edit.draft) : field(`Your ${stage}`, whole, hint),
+    edit.text === undefined ? textFields(edit.draft, draft) : field(`Your ${stage}`, whole, hint),
     edit.faults && h("p.notice.failed", { role: "alert" }, withCode(edit.faults)),
     h(
       "div.actions",

@@ -101,7 +101,10 @@ async function raiseBudget({ id, spent_usd: spent, budget_usd: budget }) {
 function holdCard(batch, group, samples) {
   const { cause, videos } = group;
   const what = count(cause.videos, "video");
-  /** Naming no rows is quicker, and also covers those that have yet to ask. @type {(verb: string, details?: object) => Promise<number>} */
+  /**
+   * Naming no rows is quicker, and also covers those that have yet to ask.
+   * @type {(verb: string, details?: object) => Promise<number>}
+   */
   const send = (verb, details) =>
     verb !== "retry" && cause.videos === batch.videos.waiting && !batch.videos.open
       ? amend(batch.id, verb, details)

@@ -93,7 +93,7 @@ function storyboard(batch, video, scenes, decisions) {
         h("span", null, `${index + 1} · ${label(String(scene.type ?? "scene"))}`),
         Number(scene.seconds) > 0 && duration(Number(scene.seconds)),
       ),
-      // The scheduler serves no SVG as a picture, since one may hold a script.
+      // A film does not give a file's format. Browsers tell them apart, except for SVG, which stays hidden.
       scene.type === "photo" &&
         scene.file?.$file &&
         h("img", {

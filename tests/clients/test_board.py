@@ -46,6 +46,10 @@ def page(browser: Browser) -> Iterator[Page]:
     """Fails the test on an exception in a script, a breach of the page's policy, or an alert."""
     faults: list[str] = []
     with browser.new_context() as context:
+        # The board then polls ten times as often, which also tries harder to disturb it.
+        context.add_init_script(
+            "{ const wait = setTimeout; window.setTimeout = (then, ms) => wait(then, ms === 2000 ? 200 : ms) }"
+        )
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("console", lambda line: faults.append(line.text) if "Content Security Policy" in line.text else None)
