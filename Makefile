@@ -4,6 +4,7 @@ S3 := target/s3
 NEWEST := target/newest
 RUNTIMES := target/runtimes
 WEB := target/web
+CLIENTS := target/clients
 CHECKERS := target/checkers
 MODEL := target/model
 WHISPER := target/whisper
@@ -14,7 +15,7 @@ SERVERS := redis rabbitmq openssl ps
 
 export REELMILL_TEST_S3 ?= $(CURDIR)/$(S3)/bin/moto_server
 
-.PHONY: demo fleet test test-fixtures test-newest test-model test-runtimes check-deploy bench bench-fleet bench-speech bench-recordings lint gallery picture release say
+.PHONY: demo fleet test test-fixtures test-newest test-model test-runtimes check-deploy bench bench-fleet bench-board bench-speech bench-recordings lint gallery picture release say
 
 # A few videos from examples/demo, in out/demo.
 demo: release
@@ -26,9 +27,11 @@ fleet: release
 	@scripts/setup.sh ffmpeg fonts espeak python $(SERVERS)
 	scripts/fleet.sh $(REELMILL) examples/demo/film.yaml --rows examples/demo/places.csv --out out/fleet
 
-test: $(S3)/installed
-	@scripts/setup.sh cc ffmpeg fonts espeak pdf $(SERVERS)
+test: $(S3)/installed $(CLIENTS)/installed
+	@scripts/setup.sh cc ffmpeg fonts espeak pdf chromium $(SERVERS)
 	cargo test --workspace --locked
+	REELMILL_BINARY="$(abspath $(or $(CARGO_TARGET_DIR),target))/debug/reelmill" \
+		$(CLIENTS)/bin/pytest --quiet -o cache_dir=$(CURDIR)/target/pytest tests/clients
 
 # The tests that need real media, which is not in the repository.
 test-fixtures: $(S3)/installed
@@ -72,6 +75,10 @@ bench-fleet: release
 	@scripts/setup.sh ffmpeg python $(SERVERS)
 	scripts/fleet.sh $(REELMILL) --servers python3 scripts/bench_fleet.py $(REELMILL) $(PARTS)
 
+bench-board: release
+	@scripts/setup.sh ffmpeg fonts python
+	python3 scripts/bench_board.py $(REELMILL)
+
 # WHISPER_CLI is whisper.cpp's program, built for this processor: packaged builds may use no vector instructions.
 bench-speech: release say $(WHISPER)/reference
 	@scripts/setup.sh ffmpeg espeak
@@ -88,11 +95,12 @@ lint: $(VENV)/installed $(WEB)/installed
 	cargo check --workspace --locked
 	cargo clippy --workspace --all-targets --test runtimes --locked -- -D warnings
 	shellcheck scripts/*.sh deploy/compose/*.sh .ci/run
-	$(VENV)/bin/ruff check --config scripts/ruff.toml scripts examples/compositions
-	$(VENV)/bin/ruff format --check --config scripts/ruff.toml scripts examples/compositions
+	$(VENV)/bin/ruff check --config scripts/ruff.toml scripts examples/compositions tests/clients
+	$(VENV)/bin/ruff format --check --config scripts/ruff.toml scripts examples/compositions tests/clients
 	$(VENV)/bin/mypy --strict --cache-dir target/mypy scripts
 	$(VENV)/bin/mypy --strict --cache-dir target/mypy --ignore-missing-imports --allow-subclassing-any examples/compositions
-	$(WEB)/node_modules/.bin/biome ci --indent-style space --line-width 120 examples/compositions
+	$(WEB)/node_modules/.bin/biome ci --indent-style space --line-width 120 examples/compositions scheduler/board
+	$(WEB)/node_modules/.bin/tsc --project scheduler/board
 	$(WEB)/node_modules/.bin/tsc --project examples/compositions
 
 # The pictures of docs/gallery.md, which the tests compare with.
@@ -112,15 +120,12 @@ say:
 	cargo build --release --locked --workspace --example say
 
 $(VENV)/installed: scripts/lint-requirements.txt
-	@scripts/setup.sh python venv
-	python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
-	@touch $@
-
 $(S3)/installed: scripts/s3-requirements.txt
+$(CLIENTS)/installed: scripts/clients-requirements.txt
+$(VENV)/installed $(S3)/installed $(CLIENTS)/installed:
 	@scripts/setup.sh python venv
-	python3 -m venv $(S3)
-	$(S3)/bin/pip install --quiet --disable-pip-version-check -r $<
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $^
 	@touch $@
 
 $(WEB)/installed: scripts/web-requirements.txt

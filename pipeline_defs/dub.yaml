@@ -14,7 +14,7 @@ stages:
   - name: own
     tool: probe
     each: "{{ into.own }}"
-    with: { file: "{{ item }}", role: subtitles }
+    with: { file: "{{ item.file }}", role: subtitles }
 
   - name: translation
     each: "{{ [] if own else parts }}"

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::process::Command;
+use tokio::sync::Semaphore;
 
 #[derive(Clone)]
 pub struct Delegate {
@@ -55,7 +56,7 @@ impl Line {
 
 impl Delegate {
     /// What the command reports, whatever became of its videos. An error is why it did nothing.
-    pub async fn report<T: DeserializeOwned>(&self, line: Line) -> Result<T, String> {
+    pub async fn report<T: DeserializeOwned>(self, line: Line) -> Result<T, String> {
         let Line { options, operands } =
             line.with("config", &self.config).with("server", &self.server).flag("json", true);
         // Linux names a binary that has since been upgraded as "deleted", but can still run it.
@@ -79,7 +80,7 @@ impl Delegate {
     }
 
     /// The sheets of a `preview`, each with its JPEG in base64.
-    pub async fn sheets(&self, line: Line) -> Result<Vec<Sheet>, String> {
+    pub async fn sheets(self, line: Line) -> Result<Vec<Sheet>, String> {
         #[derive(Deserialize)]
         struct Drawn {
             id: String,
@@ -99,6 +100,15 @@ impl Delegate {
     }
 }
 
+/// A few at a time. Each runs to its end even if its client goes away, so that a check leaves no batch behind.
+async fn in_turn<T: Send + 'static>(
+    work: impl Future<Output = Result<T, String>> + Send + 'static,
+) -> Result<T, String> {
+    static TURNS: Semaphore = Semaphore::const_new(4);
+    let turn = TURNS.acquire().await.map_err(|error| error.to_string())?;
+    tokio::spawn(async move { (work.await, turn).0 }).await.map_err(|error| error.to_string())?
+}
+
 #[async_trait::async_trait]
 impl Clerk for Delegate {
     fn pipelines(&self) -> Pipelines {
@@ -106,16 +116,17 @@ impl Clerk for Delegate {
     }
 
     async fn plan(&self, order: &Order, folder: &Path) -> Result<Plan, String> {
-        self.report(Line::of("plan", order).with("within", [folder])).await
+        in_turn(self.clone().report(Line::of("plan", order).with("within", [folder]))).await
     }
 
     async fn preview(&self, order: &Order, folder: &Path) -> Result<Preview, String> {
-        let sheets = self.sheets(Line::of("preview", order).with("within", [folder])).await?.into_iter();
+        let sheets =
+            in_turn(self.clone().sheets(Line::of("preview", order).with("within", [folder]))).await?.into_iter();
         let inline = |it: Sheet| Sheet { image: it.image.map(|image| format!("data:image/jpeg;base64,{image}")), ..it };
         Ok(Preview { sheets: sheets.map(inline).collect() })
     }
 
     async fn start(&self, order: &Order, folder: &Path) -> Result<Started, String> {
-        self.report(Line::of("run", order).with("within", [folder]).flag("detach", true)).await
+        in_turn(self.clone().report(Line::of("run", order).with("within", [folder]).flag("detach", true))).await
     }
 }

@@ -97,7 +97,7 @@ fn reply(mut report: Value) -> Answer {
 
 impl Agency {
     async fn relay(&self, line: Line) -> Answer {
-        reply(self.delegate.report(line).await?)
+        reply(self.delegate.clone().report(line).await?)
     }
 
     fn allow(&self, budget: Option<Money>) -> Result<(), String> {
@@ -123,7 +123,7 @@ impl Agency {
     /// List the providers' tools by capability, with their prices and the keys that they still lack.
     #[tool(annotations(read_only_hint = true))]
     async fn list_providers(&self) -> Answer {
-        let mut report: Value = self.delegate.report(Line::new("tools", &[])).await?;
+        let mut report: Value = self.delegate.clone().report(Line::new("tools", &[])).await?;
         let tools = report["tools"].take();
         for capability in report["capabilities"].as_object_mut().into_iter().flat_map(|all| all.values_mut()) {
             for entry in capability["tools"].as_array_mut().into_iter().flatten() {
@@ -150,7 +150,7 @@ impl Agency {
     #[tool(annotations(read_only_hint = true))]
     async fn preview(&self, Parameters(order): Parameters<Order>) -> Answer {
         let line = Line::of("preview", &order).with("worst", order.rows.as_ref().map(|_| "3"));
-        let blocks = self.delegate.sheets(line).await?.into_iter().flat_map(|sheet| {
+        let blocks = self.delegate.clone().sheets(line).await?.into_iter().flat_map(|sheet| {
             let caption = ContentBlock::text(json!({ "id": sheet.id, "reason": sheet.reason }).to_string());
             [caption].into_iter().chain(sheet.image.map(|image| ContentBlock::image(image, "image/jpeg")))
         });
@@ -189,7 +189,8 @@ impl Agency {
     /// Take the next director stage that waits: its skill, its material, and the schema of its answer.
     #[tool(annotations(read_only_hint = true))]
     async fn take_question(&self, Parameters(Videos { batch, video }): Parameters<Videos>) -> Answer {
-        let mut report: Value = self.delegate.report(Line::new("answer", &[&batch]).with("video", video)).await?;
+        let mut report: Value =
+            self.delegate.clone().report(Line::new("answer", &[&batch]).with("video", video)).await?;
         let mut questions = std::mem::take(report["questions"].as_array_mut().unwrap_or(&mut Vec::new())).into_iter();
         let question = questions.next();
         let others: Value = questions.map(|it| json!({ "video": it["video"], "stage": it["stage"] })).collect();
@@ -210,7 +211,11 @@ impl Agency {
     async fn approve(&self, Parameters(Approval { batch, video, budget_usd }): Parameters<Approval>) -> Answer {
         self.allow(budget_usd)?;
         let line = Line::new("approve", &[&batch]).with("video", video).with("budget", budget_usd.map(Money::plain));
-        self.relay(line.flag("no-spending", !self.may_spend)).await
+        let mut report: Value = self.delegate.clone().report(line.flag("no-spending", !self.may_spend)).await?;
+        if !self.may_spend && report["rows"] == 0 {
+            report["next"] = format!("if spending waits, ask the user to run `reelmill approve {batch}`").into();
+        }
+        reply(report)
     }
 
     /// Stop the videos that have not ended.

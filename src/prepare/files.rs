@@ -80,7 +80,8 @@ impl Files {
         let in_home = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.unwrap_or_else(|| base.join(typed));
         // A sheet that was filled in on Windows has its folders parted by backslashes.
-        let path = if typed.contains('\\') && !path.exists() { base.join(typed.replace('\\', "/")) } else { path };
+        let path =
+            if typed.contains('\\') && !document::is_file(&path) { base.join(typed.replace('\\', "/")) } else { path };
         document::reach(&path).map_err(|error| format!("`{typed}` {error}"))?;
         self.hashed(path).map(|file| file.named(typed))
     }

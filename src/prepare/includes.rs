@@ -81,7 +81,7 @@ fn style_file(name: &str, base: &Path) -> Option<PathBuf> {
         _ => [base, Path::new("")]
             .map(|base| base.join(format!("styles/{name}.yaml")))
             .into_iter()
-            .find(|it| it.exists()),
+            .find(|it| document::is_file(it)),
     }
 }
 

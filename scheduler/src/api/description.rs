@@ -116,6 +116,13 @@ impl Operation<'_> {
         self
     }
 
+    pub fn header(self, name: &str) -> Self {
+        if let Some(parameters) = self.entry["parameters"].as_array_mut() {
+            parameters.push(json!({ "name": name, "in": "header", "schema": asked::<String>() }));
+        }
+        self
+    }
+
     pub fn takes<T: JsonSchema>(self) -> Self {
         self.entry["requestBody"] = json!({ "required": true, "content": content("application/json", asked::<T>()) });
         self
@@ -154,6 +161,7 @@ impl Operation<'_> {
     }
 
     pub fn or_a_range(self) {
+        self.entry["responses"]["304"] = json!({ "description": "The client has it already" });
         self.entry["responses"]["206"] =
             json!({ "description": "The part that `Range` names", "content": { "*/*": {} } });
     }

@@ -67,12 +67,12 @@ impl Api {
             .fallback(async || {
                 Refusal(StatusCode::NOT_FOUND, "there is nothing here; /v1/openapi.json lists the routes".to_owned())
             })
-            .layer(middleware::map_response(refusal::reshape))
             .layer(middleware::from_fn_with_state(self.clone(), guard::guard))
             .route("/sign-in", get(guard::sign_in_page).post(guard::sign_in))
             .route("/v1/openapi.json", get(Json(Arc::new(description))))
             .route("/healthz", get(async || "ok\n"))
             .route("/readyz", get(ready))
+            .layer(middleware::map_response(refusal::reshape))
             .layer(middleware::map_response(guard::shield))
             .with_state(self)
     }
@@ -84,9 +84,9 @@ impl Api {
 }
 
 /// Anyone may ask, so the answer does not say where the store is.
-async fn ready(State(api): Shared) -> (StatusCode, &'static str) {
+async fn ready(State(api): Shared) -> Reply<&'static str> {
     match api.backends.store.count(crate::batch::UNFINISHED).await {
-        Ok(_) => (StatusCode::OK, "ok\n"),
-        Err(_) => (StatusCode::SERVICE_UNAVAILABLE, "the state store is out of reach\n"),
+        Ok(_) => Ok("ok\n"),
+        Err(_) => Err(Refusal(StatusCode::SERVICE_UNAVAILABLE, "the state store is out of reach".to_owned())),
     }
 }

@@ -24,12 +24,12 @@ pub(super) fn all() -> Routes {
     api.add("PUT /v1/files/{digest}", "upload_file", files::upload, "Upload a file under its BLAKE3 hash")
         .takes_bytes().gives_nothing();
     api.add("GET /v1/files/{digest}", "download_file", files::download, "Download a stored file")
-        .gives_bytes("application/octet-stream").or_a_range();
+        .gives_bytes("application/octet-stream").header("Range").or_a_range();
     api.add("GET /v1/files/{digest}/{name}", "show_file", files::show, "The same, with the type that its name implies")
-        .gives_bytes("*/*").or_a_range();
+        .gives_bytes("*/*").header("Range").or_a_range();
 
     api.add("POST /v1/batches", "submit_batch", submit::submit, "Submit a batch, or revise the one of that name")
-        .takes_lines::<Spec, NewRow>().gives::<submit::Accepted>();
+        .header("Idempotency-Key").takes_lines::<Spec, NewRow>().gives::<submit::Accepted>();
     api.add("GET /v1/batches", "list_batches", batches::list, "List batches, the newest first")
         .query::<batches::Page>().gives::<batches::Batches>();
     api.add("GET /v1/batches/{id}", "get_batch", batches::summary, "Say where a batch stands")

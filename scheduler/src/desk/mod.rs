@@ -222,6 +222,7 @@ impl Desk {
         let (mut notices, log) = (self.store.notices(), id.results());
         let mut results = self.store.entries(&log, skip, CHUNK).await?;
         if results.is_empty() {
+            self.batch(id).await?;
             let news = async {
                 while notices
                     .recv()

@@ -1,5 +1,6 @@
 //! Why a video is not made, in words that the others like it share.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use reelmill_shared::Problem;
@@ -20,15 +21,21 @@ fn general(message: &str) -> String {
     let replacement = |found: &Captures| match (found.name("gone"), found.name("kept")) {
         (Some(_), _) => String::new(),
         (_, Some(kept)) => kept.as_str().to_owned(),
-        _ if found[0].starts_with("`reelmill ") => found[0].to_owned(),
         _ => "…".to_owned(),
     };
-    PARTICULAR.replace_all(message, replacement).chars().take(MOST_LETTERS).collect()
+    // The next step is the same for all, and its examples must stay legible.
+    let (fault, next) = message.split_at(message.rfind("; ").unwrap_or(message.len()));
+    PARTICULAR.replace_all(fault, replacement).chars().chain(next.chars()).take(MOST_LETTERS).collect()
 }
 
+/// It has all that the video waits for, since approving a cause grants all of that.
 pub(super) fn of(holds: &[Hold], problems: &[Problem]) -> Option<String> {
-    let Some(Hold { reason, need }) = holds.first() else { return problems.first().map(|it| general(&it.message)) };
-    Some(match need {
+    let awaited = Vec::from_iter(holds.iter().map(awaited).collect::<BTreeSet<_>>());
+    if awaited.is_empty() { problems.first().map(|it| general(&it.message)) } else { Some(awaited.join(", and ")) }
+}
+
+fn awaited(Hold { reason, need }: &Hold) -> String {
+    match need {
         Need::Approval { grant, .. } => match grant.split_once(':') {
             Some(("gate", stage)) => format!("what the stage `{stage}` made needs approval"),
             Some(("tool", tool)) => format!("the first use of the paid tool `{tool}` needs approval"),
@@ -38,7 +45,7 @@ pub(super) fn of(holds: &[Hold], problems: &[Problem]) -> Option<String> {
         },
         Need::Answer => "a director stage needs an answer".to_owned(),
         _ => general(reason),
-    })
+    }
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use reelmill_film::wish::is_url;
+use reelmill_shared::document::reach;
 use reelmill_shared::manifest::InputKind;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
@@ -11,7 +12,8 @@ use crate::prepare::Files;
 
 pub(super) fn take(value: Value, base: &Path, files: &mut Files) -> Result<Value, String> {
     // A name with a comma in it is no list.
-    let is_one_path = value.as_str().is_some_and(|typed| !typed.trim().is_empty() && base.join(typed.trim()).exists());
+    let exists = |path: PathBuf| reach(&path).is_ok() && path.exists();
+    let is_one_path = value.as_str().is_some_and(|typed| !typed.trim().is_empty() && exists(base.join(typed.trim())));
     let mut taken: Vec<Value> = Vec::new();
     for entry in if is_one_path { vec![value] } else { InputKind::entries(value)? } {
         let Some(typed) = entry.as_str().map(str::trim).filter(|typed| !is_url(typed)) else {
@@ -23,7 +25,7 @@ pub(super) fn take(value: Value, base: &Path, files: &mut Files) -> Result<Value
         }
         let folder = typed.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let folder = folder.unwrap_or_else(|| base.join(typed.replace('\\', "/")));
-        if reelmill_shared::document::reach(&folder).is_err() || !folder.is_dir() {
+        if reach(&folder).is_err() || !folder.is_dir() {
             taken.push(json!({ "name": typed, "file": files.take(typed, base)? }));
             continue;
         }

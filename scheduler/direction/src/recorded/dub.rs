@@ -93,8 +93,7 @@ impl Craft for Languages {
                 }
             };
             let hired = json!({ "provider": if provider == "auto" { "" } else { provider }, "voice": voice, "language": language });
-            let own: Value =
-                files.iter().filter(|it| language_of(it) == *language).take(1).map(|it| it["file"].clone()).collect();
+            let own: Value = files.iter().filter(|it| language_of(it) == *language).take(1).cloned().collect();
             Ok(json!({ "language": language, "voice": { "local": source, "hired": hired }, "own": own }))
         };
         let ids: Vec<usize> = recording(task).sentences.iter().map(|it| it.id).collect();

@@ -204,7 +204,7 @@ mod tests {
         let chat: String = (0..400).map(|n| format!("And then we moved box{n} to shelf{n}. ")).collect();
         let gem =
             "Why does bread go stale in a fridge? Cold bread forms starch crystals. Keep bread away from the fridge. ";
-        let talk = spoken(&format!("Welcome back, and why not subscribe? {chat}{gem}{chat}{gem}And we went home."));
+        let talk = spoken(&format!("Welcome back, and why not subscribe? {chat}{gem}{chat}{gem}{chat}"));
         let best = Reading::of(&talk).best(2, [12.0, 20.0]);
         assert!([401..404, 804..807].contains(&best[0].span), "{:?}", best[0].span);
         assert!(best[0].reason.contains("question") && best[1..].iter().all(|it| !it.reason.contains("question")));
