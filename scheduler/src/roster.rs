@@ -240,6 +240,7 @@ impl Rosters {
 
     /// Reads ahead of the requests: every batch once a minute, and in between those that are under way.
     pub(crate) async fn follow(&self, desk: &Desk) {
+        let mut unended = HashSet::new();
         for look in (0..60).cycle() {
             // Whoever asks while the store is away is told so.
             if let Ok(ids) = members(&*desk.store, if look == 0 { BATCHES } else { UNFINISHED }).await {
@@ -250,8 +251,12 @@ impl Rosters {
                     known.retain(|id, _| stored.contains(id));
                     unread.retain(|id| !known.contains_key(id));
                 }
-                for id in unread.iter().rev() {
-                    drop(self.of(desk, id).await);
+                // One that has ended since the last look has its last results still to be read.
+                let ended: Vec<BatchId> = unended.drain().filter(|id| !unread.contains(id)).collect();
+                for id in ended.into_iter().chain(unread.into_iter().rev()) {
+                    if self.of(desk, &id).await.is_ok_and(|(batch, _)| batch.rows_open > 0 || !batch.sealed) {
+                        unended.insert(id);
+                    }
                 }
             }
             tokio::time::sleep(FOLLOWED_EVERY).await;

@@ -352,3 +352,34 @@ def test_another_origins_page_can_neither_read_nor_act(
     page.goto(server.url)
     assert page.evaluate(attempts, targets) == {"read": True, "shown": True}
     assert api(server, page, f"/v1/batches/{batch}")["videos"]["cancelled"] == 2
+
+
+def test_the_fleet_shows_a_throttled_and_a_paused_provider_and_a_video_links_to_its_trace(
+    page: Page, scheduler: Start
+) -> None:
+    statuses = [429]
+
+    class Vendor(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            self.rfile.read(int(self.headers["Content-Length"]))
+            self.send_response(statuses.pop() if statuses else 401)
+            self.send_header("Retry-After", "4")
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Vendor) as vendor:
+        threading.Thread(target=vendor.serve_forever, daemon=True).start()
+        origin = f"http://127.0.0.1:{vendor.server_port}"
+        openai = {"base_url": origin, "tools": {"openai_flare": {"price": {"per_call_usd": 0.01}}}}
+        settings = {"providers": {"openai": openai}, "server": {"trace_url": origin + "/t/{trace}"}}
+        server = scheduler(config=json.dumps(settings), env={"OPENAI_API_KEY": "a-key-for-tests"})
+        (server.folder / "film.yaml").write_text("profile: 320x180\nscenes: [{ type: photo, file: { generate: tea } }]")
+        batch = server.cli("run", "film.yaml", "--yes", "--detach").stdout.strip()
+        page.goto(f"{server.url}/#/fleet")
+        provider = page.get_by_role("row").filter(has=page.get_by_role("cell", name="openai", exact=True))
+        expect(provider).to_contain_text("Throttled")
+        expect(provider).to_contain_text("Paused")
+        vendor.shutdown()
+    page.goto(f"{server.url}/#/batches/{batch}/videos/film")
+    trace = page.request.get(f"{server.url}/v1/batches/{batch}/videos/film").json()["line"]["trace"]
+    expect(page.locator(f'a[href="{origin}/t/{trace}"]')).to_be_visible()

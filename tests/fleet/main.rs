@@ -12,6 +12,7 @@ mod servers;
 mod api;
 mod artifacts;
 mod batches;
+mod board;
 mod broker_faults;
 mod connections;
 mod directing;
@@ -41,6 +42,7 @@ macro_rules! in_turn {
 #[test]
 fn a_fleet_on_rabbitmq_does_its_work() {
     in_turn!(servers::Rabbit::start();
+        board::workers_backlog_and_videos_are_listed_through_a_revision,
         queues::classic_queues_keep_the_contract,
         queues::quorum_queues_keep_the_contract,
         connections::a_wrong_broker_password_or_host_is_named_and_not_shown,
