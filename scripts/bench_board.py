@@ -2,7 +2,8 @@
 
 import argparse
 import contextlib
-import http.client
+import functools
+import io
 import itertools
 import json
 import os
@@ -32,17 +33,26 @@ PER_PAGE = 60
 
 
 class Client:
-    """One connection, kept alive."""
+    """One connection, kept alive. http.client takes longer over an answer than the scheduler, on the same cores."""
 
     def __init__(self, port: int) -> None:
-        self.connection = http.client.HTTPConnection("127.0.0.1", port)
+        self.port = port
+
+    @functools.cached_property
+    def stream(self) -> io.BufferedRWPair:
+        return socket.create_connection(("127.0.0.1", self.port)).makefile("rwb", 1 << 16)
 
     def call(self, method: str, path: str, body: str | None = None) -> bytes:
-        self.connection.request(method, path, body and body.encode(), {"Content-Type": "application/json"})
-        reply = self.connection.getresponse()
-        content = reply.read()
-        if reply.status >= 300:
-            raise RuntimeError(f"{method} {path} gave {reply.status}: {content.decode()}")
+        sent = (body or "").encode()
+        head = f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+        self.stream.write(f"{head}Content-Length: {len(sent)}\r\n\r\n".encode() + sent)
+        self.stream.flush()
+        status, length = int(self.stream.readline().split()[1]), 0
+        while line := self.stream.readline().strip():
+            length = int(line[15:]) if line.startswith(b"content-length:") else length
+        content = self.stream.read(length)
+        if status >= 300:
+            raise RuntimeError(f"{method} {path} gave {status}: {content.decode()}")
         return content
 
     def read(self, path: str, body: str | None = None) -> dict[str, Any]:

@@ -171,8 +171,8 @@ impl Roster {
         }
     }
 
-    async fn catch_up(&mut self, desk: &Desk, batch: &Summary) -> reelmill_shared::Result<()> {
-        let (store, id, submission) = (&desk.store, &batch.id, (batch.revision, batch.submitted));
+    async fn catch_up(&mut self, desk: &Desk, batch: &mut Summary) -> reelmill_shared::Result<()> {
+        let (store, id, submission) = (&desk.store, &batch.id.clone(), (batch.revision, batch.submitted));
         if self.submission != submission || self.entries_read > batch.results {
             *self = Self { submission, ..Self::default() };
         }
@@ -207,6 +207,10 @@ impl Roster {
                 self.set(place, videos);
             }
         }
+        batch.rows_open = match self.is_whole {
+            true => self.count(|phase, _| phase == Phase::Open),
+            false => store.count(&id.open()).await?,
+        };
         self.keep_pace(store.now(), batch.rows_open);
         Ok(())
     }
@@ -227,14 +231,14 @@ pub struct Rosters(Mutex<HashMap<BatchId, Arc<tokio::sync::Mutex<Roster>>>>);
 
 impl Rosters {
     pub(crate) async fn of(&self, desk: &Desk, id: &BatchId) -> Result<(Summary, OwnedMutexGuard<Roster>), DeskError> {
-        let mut summary = desk.summary(id).await?;
+        let mut summary = desk.uncounted(id).await?;
         let roster = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(id.clone()).or_default().clone();
         let mut roster = roster.lock_owned().await;
         // Another request may have read further while this one waited.
         if roster.entries_read > summary.results || roster.submission.0 > summary.revision {
-            summary = desk.summary(id).await?;
+            summary = desk.uncounted(id).await?;
         }
-        roster.catch_up(desk, &summary).await?;
+        roster.catch_up(desk, &mut summary).await?;
         Ok((summary, roster))
     }
 

@@ -13,6 +13,11 @@ pub trait Artifacts: Send + Sync {
     /// Stores the file at `path`, which the caller has hashed and gives up: it may be moved away.
     async fn put(&self, file: &FileRef, path: &Path) -> Result<()>;
 
+    /// Where it lies, if it is stored and can be read without being fetched.
+    fn at_hand(&self, _file: &FileRef) -> Option<PathBuf> {
+        None
+    }
+
     /// A path to read the file from, good for as long as `scratch` exists. `None` if it is not stored.
     async fn fetch(&self, file: &FileRef, scratch: &Path) -> Result<Option<PathBuf>>;
 

@@ -10,7 +10,7 @@ use mime_guess::{Mime, mime};
 use reelmill_shared::store::Commit;
 use reelmill_shared::{Digest, FileRef, hash};
 use serde::{Deserialize, Serialize};
-use tempfile::TempPath;
+use tempfile::{TempDir, TempPath};
 use tokio::io::AsyncWriteExt;
 use tower_http::services::ServeFile;
 
@@ -20,6 +20,8 @@ use crate::gc::{self, upload_record};
 
 /// More than a day of camera footage.
 pub(super) const MOST_FILE_BYTES: u64 = 256 << 30;
+/// The bytes that are sent at once.
+pub(super) const PIECE: usize = 1 << 18;
 
 #[derive(Serialize, Deserialize, schemars::JsonSchema)]
 pub struct FileList {
@@ -73,6 +75,15 @@ impl Api {
         Ok((path, digest))
     }
 
+    /// A path to a stored file, which is good for as long as what comes with it.
+    pub(super) async fn fetch(&self, file: &FileRef) -> Reply<Option<(std::path::PathBuf, Option<TempDir>)>> {
+        if let Some(path) = self.backends.artifacts.at_hand(file) {
+            return Ok(Some((path, None)));
+        }
+        let folder = tempfile::tempdir_in(&self.scratch)?;
+        Ok(self.backends.artifacts.fetch(file, folder.path()).await?.map(|path| (path, Some(folder))))
+    }
+
     /// Those of `files` that no client has uploaded. That a job made a file does not entitle a submission to it.
     pub(super) async fn not_uploaded(&self, files: &[FileRef]) -> Reply<Vec<Digest>> {
         let (store, artifacts, mut missing) = (&self.backends.store, &self.backends.artifacts, Vec::new());
@@ -113,10 +124,15 @@ pub(super) async fn upload(
 }
 
 async fn serve(api: &Api, digest: String, kind: &Mime, request: Request) -> Reply<Response> {
-    let folder = tempfile::tempdir_in(&api.scratch)?;
     let gone = || Refusal(StatusCode::NOT_FOUND, "that file is not stored; retry its video".to_owned());
-    let path = api.backends.artifacts.fetch(&file(digest)?, folder.path()).await?.ok_or_else(gone)?;
-    let response = ServeFile::new_with_mime(path, kind).with_buf_chunk_size(1 << 18).try_call(request).await?;
+    let (path, _folder) = api.fetch(&file(digest)?).await?.ok_or_else(gone)?;
+    // Boards ask for many small pictures, and streaming each would wake four threads.
+    let response = if !request.headers().contains_key(header::RANGE) && path.metadata()?.len() <= PIECE as u64 {
+        ([(header::CONTENT_TYPE, kind.as_ref()), (header::ACCEPT_RANGES, "bytes")], std::fs::read(path)?)
+            .into_response()
+    } else {
+        ServeFile::new_with_mime(path, kind).with_buf_chunk_size(PIECE).try_call(request).await?.into_response()
+    };
     // What has a hash never changes. Whoever uploaded it, it must never act as a page of ours.
     let cache = if response.status().is_success() { "private, max-age=86400, immutable" } else { "no-store" };
     let policy = "default-src 'none'; media-src 'self'; frame-ancestors 'none'";

@@ -1,7 +1,6 @@
 //! All of a batch's finished videos at once: into a bucket, or as one download.
 
 use std::io::{self, BufWriter, Write};
-use std::sync::Arc;
 
 use async_trait::async_trait;
 use axum::Json;
@@ -17,12 +16,11 @@ use tokio_util::io::{ReaderStream, SyncIoBridge};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
+use super::files::PIECE;
 use super::{Api, Refusal, Reply, Shared};
 use crate::desk::CHUNK;
 use crate::roster::Phase;
 use crate::{BatchId, Line};
-
-const PIECE: usize = 1 << 18;
 
 /// Puts a finished file somewhere outside the artifact store.
 #[async_trait]
@@ -57,10 +55,9 @@ impl Api {
         Ok(files)
     }
 
-    async fn fetch(&self, name: &str, file: &FileRef) -> Reply<(std::path::PathBuf, tempfile::TempDir)> {
-        let folder = tempfile::tempdir_in(&self.scratch)?;
+    async fn fetch_video(&self, name: &str, file: &FileRef) -> Reply<(std::path::PathBuf, Option<tempfile::TempDir>)> {
         let gone = || Refusal(StatusCode::GONE, format!("{name} is no longer stored; retry its row"));
-        Ok((self.backends.artifacts.fetch(file, folder.path()).await?.ok_or_else(gone)?, folder))
+        self.fetch(file).await?.ok_or_else(gone)
     }
 }
 
@@ -75,7 +72,7 @@ pub(super) async fn deliver(
     }
     let mut files = Vec::new();
     for (name, file) in api.finished(&id).await? {
-        api.courier.deliver(&to, &name, &api.fetch(&name, &file).await?.0).await?;
+        api.courier.deliver(&to, &name, &api.fetch_video(&name, &file).await?.0).await?;
         files.push(name);
     }
     Ok(Json(Delivered { files }))
@@ -84,7 +81,7 @@ pub(super) async fn deliver(
 fn write_archive(api: &Api, files: &[(String, FileRef)], sink: impl Write) -> io::Result<()> {
     let (mut zip, runtime) = (ZipWriter::new_stream(sink), tokio::runtime::Handle::current());
     for (name, file) in files {
-        let (path, _folder) = runtime.block_on(api.fetch(name, file)).map_err(|it| io::Error::other(it.1))?;
+        let (path, _folder) = runtime.block_on(api.fetch_video(name, file)).map_err(|it| io::Error::other(it.1))?;
         let mut video = std::fs::File::open(path)?;
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
         zip.start_file(name, options.large_file(video.metadata()?.len() >= u32::MAX.into()))?;
@@ -95,7 +92,7 @@ fn write_archive(api: &Api, files: &[(String, FileRef)], sink: impl Write) -> io
 
 pub(super) async fn archive(State(api): Shared, Path(id): Path<BatchId>) -> Reply<Response> {
     let (files, (sink, source)) = (api.finished(&id).await?, tokio::io::duplex(PIECE));
-    let (sink, api) = (BufWriter::with_capacity(PIECE, SyncIoBridge::new(sink)), Arc::clone(&api));
+    let sink = BufWriter::with_capacity(PIECE, SyncIoBridge::new(sink));
     let writing = tokio::task::spawn_blocking(move || write_archive(&api, &files, sink));
     // A fault breaks the download off, so that nobody takes a part for the whole.
     let end = stream::once(async { writing.await?.map(|()| Default::default()) });

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::{Path, Query, State};
+use regex::RegexBuilder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -76,17 +77,19 @@ pub(super) async fn list(
     if filter.limit > MOST_ON_A_PAGE {
         return Err(invalid(format!("`limit` is at most {MOST_ON_A_PAGE}; use `skip` for the rest")));
     }
+    let search = Some(filter.search.trim()).filter(|part| !part.is_empty());
+    let search = search.map(|part| RegexBuilder::new(&regex::escape(part)).case_insensitive(true).build()).transpose();
+    let search = search.map_err(|_| invalid("`search` is longer than any id; shorten it"))?;
     let (total, named, causes) = {
         let (_, roster) = api.rosters.of(&api.desk, &id).await?;
         let is_wanted = |phase: Phase, cause: Option<&str>| {
             filter.status.is_none_or(|it| it == phase) && filter.cause.as_deref().is_none_or(|it| Some(it) == cause)
         };
-        let search = filter.search.trim().to_lowercase();
         let matching = || {
             let videos = roster.videos().filter(|(_, video)| is_wanted(video.phase, video.cause.as_deref()));
-            videos.filter(|(_, video)| search.is_empty() || video.id.to_lowercase().contains(&search))
+            videos.filter(|(_, video)| search.as_ref().is_none_or(|search| search.is_match(&video.id)))
         };
-        let total = if search.is_empty() { roster.count(is_wanted) } else { matching().count() as u64 };
+        let total = if search.is_none() { roster.count(is_wanted) } else { matching().count() as u64 };
         let page = matching().take(total as usize).skip(filter.skip as usize).take(filter.limit.into());
         (total, page.map(|(row, video)| (row.clone(), video.id.clone())).collect(), roster.causes(MOST_CAUSES))
     };

@@ -180,6 +180,12 @@ impl Desk {
     }
 
     pub async fn summary(&self, id: &BatchId) -> Result<Summary> {
+        let summary = self.uncounted(id).await?;
+        Ok(Summary { rows_open: self.store.count(&id.open()).await?, ..summary })
+    }
+
+    /// Without `rows_open`, which SQLite counts one by one.
+    pub(crate) async fn uncounted(&self, id: &BatchId) -> Result<Summary> {
         let Batch { spec, revision, submitted, sealed, rules, .. } = self.batch(id).await?.value;
         let spent_usd = self.store.amount(&Scope::Batch(&id.0).spent()).await?;
         let progress = self.store.get(id.progress()).await?.map(|stored| stored.value).unwrap_or_default();
@@ -192,7 +198,7 @@ impl Desk {
             revision,
             submitted,
             rows,
-            rows_open: self.store.count(&id.open()).await?,
+            rows_open: 0,
             results: self.store.log_length(&id.results()).await?,
             sealed,
             led: crate::scheduler::has_leader(&*self.store).await?,

@@ -104,6 +104,10 @@ impl Artifacts for Folder {
         blocking(move || move_in(&source, &target).map_err(|error| unavailable(&root, &error))).await
     }
 
+    fn at_hand(&self, file: &FileRef) -> Option<PathBuf> {
+        Some(self.path(file)).filter(|path| path.exists())
+    }
+
     async fn fetch(&self, file: &FileRef, _scratch: &Path) -> Result<Option<PathBuf>> {
         Ok(self.has(file).await?.then(|| self.path(file)))
     }

@@ -75,6 +75,18 @@ impl Sqlite {
         })
         .await
     }
+
+    /// For a read of a few rows, which is over sooner than another thread could wake.
+    async fn glance<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        tokio::task::coop::consume_budget().await;
+        if let Ok(mut connection) = self.connection.try_lock() {
+            return work(&mut connection).map_err(|error| unavailable(&self.path, &error));
+        }
+        self.with(work).await
+    }
 }
 
 fn number(connection: &Connection, sql: &str, key: &str) -> rusqlite::Result<Option<i64>> {
@@ -134,13 +146,14 @@ fn apply(connection: &mut Connection, commit: &Commit) -> rusqlite::Result<Verdi
 impl Store for Sqlite {
     async fn read(&self, keys: &[String]) -> Result<Vec<Option<Stored<Vec<u8>>>>> {
         let keys = keys.to_vec();
-        self.with(move |connection| {
+        let is_few = keys.len() <= 64;
+        let work = move |connection: &mut Connection| {
             let snapshot = connection.transaction()?;
             let mut select = snapshot.prepare_cached("SELECT version, value FROM records WHERE key = ?")?;
             let stored = |row: &rusqlite::Row| Ok(Stored { version: Version(row.get(0)?), value: row.get(1)? });
             keys.iter().map(|key| select.query_row([key], stored).optional()).collect()
-        })
-        .await
+        };
+        if is_few { self.glance(work).await } else { self.with(work).await }
     }
 
     async fn range(&self, index: &str, from: i64, most: usize) -> Result<Vec<(String, i64)>> {
@@ -174,7 +187,7 @@ impl Store for Sqlite {
 
     async fn log_length(&self, log: &str) -> Result<u64> {
         let (log, sql) = (log.to_owned(), "SELECT place FROM entries WHERE key = ? ORDER BY place DESC LIMIT 1");
-        self.with(move |connection| Ok(number(connection, sql, &log)?.unwrap_or(0) as u64)).await
+        self.glance(move |connection| Ok(number(connection, sql, &log)?.unwrap_or(0) as u64)).await
     }
 
     async fn keys(&self, prefix: &str, from: Option<String>) -> Result<(Vec<String>, Option<String>)> {
@@ -192,7 +205,7 @@ impl Store for Sqlite {
 
     async fn counter(&self, counter: &str) -> Result<i64> {
         let counter = counter.to_owned();
-        self.with(move |connection| Ok(number(connection, TOTAL, &counter)?.unwrap_or(0))).await
+        self.glance(move |connection| Ok(number(connection, TOTAL, &counter)?.unwrap_or(0))).await
     }
 
     async fn commit(&self, commit: &Commit) -> Result<Verdict> {
