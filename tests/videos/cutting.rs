@@ -60,9 +60,9 @@ fn a_camera_moves_cuts_and_divides_a_tall_frame() {
         .frames();
     frames[29].assert_quarters([RED, RED, BLUE, BLUE], 12, "before the cut");
     // The scene's two segments meet in the middle of the move.
-    for n in 30..=180 {
+    for (n, frame) in frames[..=180].iter().enumerate().skip(30) {
         let edge = 90.0 + (0.1 - 0.2 * (n - 30) as f64 / 150.0) * 320.0 * 16.0 / 9.0;
-        let red = frames[n].pixels[60 * 180..][..180].iter().filter(|it| it[0] > it[1]).count();
+        let red = frame.pixels[60 * 180..][..180].iter().filter(|it| it[0] > it[1]).count();
         assert_near(red as f64, edge, 1.6, &format!("the edge in frame {n}"));
     }
     assert_color(frames[200].at(0.25, 0.42), RED, 12, "the whole picture");

@@ -63,7 +63,7 @@ pub(super) async fn guard(State(api): Shared, request: Request, next: Next) -> R
     let headers = request.headers();
     // A link from anywhere may lead to the board, whose page holds no data.
     let is_board = request.method() == Method::GET && request.uri().path() == "/";
-    let is_foreign = is_from_elsewhere(headers) && !(is_board && !headers.contains_key(header::ORIGIN));
+    let is_foreign = is_from_elsewhere(headers) && (!is_board || headers.contains_key(header::ORIGIN));
     let bearer = text(headers, "authorization").and_then(|value| value.split_once(' '));
     let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, given)| given.trim());
     let refusal = match &api.settings.token {

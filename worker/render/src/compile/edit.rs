@@ -273,7 +273,7 @@ impl<'a> Reel<'a> {
             let (start, at) = (self.time(*from), rate.samples(slot.start + *from));
             let end = start + rate.time(*until - *from) + if *until < self.end { CROSSFADE } else { Seconds(0.0) };
             let mut heard = start;
-            for quiet in silence.iter().cloned().filter(|it| it.end > start && it.start < end).chain([end..end]) {
+            for quiet in silence.iter().filter(|it| it.end > start && it.start < end).cloned().chain([end..end]) {
                 let (at, length) = (at + (heard - start).samples(), (quiet.start - heard).samples());
                 let opens = if at == rate.samples(slot.start) { rate.samples(slot.fade) } else { Samples(0) };
                 let past = rate.samples(slot.start + slot.frames);

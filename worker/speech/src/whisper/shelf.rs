@@ -63,7 +63,11 @@ fn download(repository: &str, folder: &Path, progress: Progress) -> Result<()> {
     let (hub, _lock) = (Hub::new(), hub::lock("model", folder)?);
     for path in FILES.into_iter().filter(|file| !folder.join(file).exists()) {
         let wanted = Wanted { repository, path, bytes: MOST_BYTES, md5: None };
-        let mut progress = |done, all| (path == WEIGHTS).then(|| progress(done, all)).unwrap_or_default();
+        let mut progress = |done, all| {
+            if path == WEIGHTS {
+                progress(done, all)
+            }
+        };
         hub.download(&wanted, (folder, path), &failed, &mut progress)?.keep()?;
     }
     Ok(())

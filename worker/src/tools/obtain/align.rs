@@ -66,7 +66,10 @@ pub(in crate::tools) fn align(Said { text, speech: Take { file, mut words } }: S
     };
     let decoded = |rate: u32| {
         let (mut samples, most) = (Vec::new(), Seconds(LONGEST_SECONDS as f64));
-        let keep = |piece: &[i16]| Ok(samples.extend_from_slice(piece));
+        let keep = |piece: &[i16]| {
+            samples.extend_from_slice(piece);
+            Ok(())
+        };
         inspect::hear((&file, &recording), (rate, 1.0), most, &call.studio, keep).map_err(failure).map(|()| samples)
     };
     let mut samples = decoded(RATE)?;
