@@ -40,7 +40,7 @@ class Client:
 
     @functools.cached_property
     def stream(self) -> io.BufferedRWPair:
-        return socket.create_connection(("127.0.0.1", self.port)).makefile("rwb", 1 << 16)
+        return socket.create_connection(("127.0.0.1", self.port)).makefile("rwb")
 
     def call(self, method: str, path: str, body: str | None = None) -> bytes:
         sent = (body or "").encode()

@@ -35,9 +35,8 @@ def episode(minutes: float, say: Path, fixtures: Path) -> tuple[Path, Script]:
     script = recordings.assemble(recordings.paragraphs(say, WORK), minutes * 60, sound)
     if not loop.exists():
         bits = "color=s=16x100:r=30,geq=lum='16+219*mod(floor(N/pow(2,floor(Y/10))),2)':cb=128:cr=128"
-        graph = (
-            f"[0:v]settb=1/30,setpts=N,crop=534:300:50:0,scale=1280:720,setsar=1[man];{bits},scale=1280:100[bits];[man][bits]overlay=0:620"
-        )
+        man = "[0:v]settb=1/30,setpts=N,crop=534:300:50:0,scale=1280:720,setsar=1[man]"
+        graph = f"{man};{bits},scale=1280:100[bits];[man][bits]overlay=0:620"
         person = fixtures / "media/footage/person.mkv"
         ffmpeg("-stream_loop", "-1", "-i", person, "-filter_complex", graph, "-frames:v", str(LOOP), "-g", "120", loop)
     if not path.exists():

@@ -10,7 +10,7 @@ pub fn workers_backlog_and_videos_are_listed_through_a_revision(broker: &mut Rab
     let fleet = Fleet::on(broker);
     let (_scheduler, _worker, http) = (fleet.scheduler(), fleet.worker("worker"), fleet.http());
     let get = |path: &str| http.send(&format!("GET /v1/{path}"), "").is(200).json();
-    fleet.naps(&["0", "60", "61", "62"]);
+    fleet.naps(&["0", "3600000", "3600001", "3600002"]);
     let batch = fleet.run(&format!("{NAPS} --detach --json")).exits(0).json()["batch"].take();
     let batch = format!("batches/{}", batch.as_str().unwrap());
     let load = json!({ "class": "provider", "slots": 2, "running": 2, "waiting": 1 });
